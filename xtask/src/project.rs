@@ -1,0 +1,79 @@
+//! Where the checkout is, and how Rust is built in it.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Cmd, Shell, cmd};
+
+/// The target of the component and of the WASI adapters.
+pub const WASM_TARGET: &str = "wasm32-wasip2";
+
+/// The checkout, with a shell at its root.
+pub struct Project {
+    pub root: PathBuf,
+    /// Cargo's output folder. Everything that a task makes or installs for itself goes below it.
+    pub target: PathBuf,
+    pub sh: Shell,
+}
+
+impl Project {
+    pub fn open() -> Result<Self> {
+        let root = root();
+        let target = match env::var_os("CARGO_TARGET_DIR") {
+            Some(folder) => std::path::absolute(folder)?,
+            None => root.join("target"),
+        };
+        let sh = Shell::new()?;
+        sh.change_dir(&root);
+        sh.set_var("CARGO_TARGET_DIR", &target);
+        Ok(Self { root, target, sh })
+    }
+
+    /// Makes sure that Rust can compile for `triple`, asking rustup only when it cannot yet.
+    pub fn add_target(&self, triple: &str) -> Result<()> {
+        let libraries = cmd!(self.sh, "rustc --print target-libdir --target {triple}").read()?;
+        if Path::new(&libraries).is_dir() {
+            return Ok(());
+        }
+        cmd!(self.sh, "rustup target add {triple}")
+            .run()
+            .with_context(|| format!("Rust's standard library for {triple} is missing, and rustup could not add it"))
+    }
+
+    /// `cargo build` for a file that ships: `flags` go to rustc, and no path of this machine ends up in the output.
+    pub fn portable_build(&self, triple: &str, profile: &str, flags: &[&str]) -> Result<Cmd<'_>> {
+        self.add_target(triple)?;
+        let mut rustflags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
+        for (folder, alias) in self.path_aliases()? {
+            rustflags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
+        }
+        Ok(cmd!(self.sh, "cargo build --target {triple} --profile {profile}")
+            .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")))
+    }
+
+    /// Builds one package as a WebAssembly component, and returns the file.
+    pub fn build_wasm(&self, package: &str) -> Result<PathBuf> {
+        self.portable_build(WASM_TARGET, "component", &[])?.args(["--package", package]).run()?;
+        let file = format!("{}.wasm", package.replace('-', "_"));
+        Ok(self.target.join(WASM_TARGET).join("component").join(file))
+    }
+
+    /// The folders that panic messages would name, most specific last, since rustc takes the last match.
+    fn path_aliases(&self) -> Result<Vec<(PathBuf, &'static str)>> {
+        let sysroot = cmd!(self.sh, "rustc --print sysroot").read()?;
+        let cargo_home = env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(env::home_dir()?.join(".cargo")))
+            .context("cannot find Cargo's home folder; set CARGO_HOME")?;
+        let registries = self.sh.read_dir(cargo_home.join("registry/src")).unwrap_or_default();
+        let mut aliases = vec![(self.root.clone(), "."), (self.target.clone(), "target"), (sysroot.into(), "rust")];
+        aliases.extend(registries.into_iter().map(|registry| (registry, "crates")));
+        Ok(aliases)
+    }
+}
+
+/// The top of the checkout.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the checkout").to_owned()
+}
