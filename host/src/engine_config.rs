@@ -1,0 +1,18 @@
+//! The engine settings. The build script shares this file, because precompiled code loads only under the same ones.
+
+use wasmtime::Config;
+
+pub fn for_target(target: &str, memory_bytes: u64) -> wasmtime::Result<Config> {
+    let mut config = Config::new();
+    // Without a target, Cranelift would use every feature of the CPU that builds.
+    config.target(target)?;
+    config.consume_fuel(true);
+    // The default reservation of 4 GiB fails under `ulimit -v`.
+    config.memory_reservation(memory_bytes).memory_guard_size(64 << 10).memory_may_move(false);
+    // Each instance lives for one call: copying its few pages costs less than mapping them.
+    config.memory_init_cow(false);
+    config.generate_address_map(false);
+    // Windows cannot run code that has no unwind tables.
+    config.native_unwind_info(target.contains("windows"));
+    Ok(config)
+}

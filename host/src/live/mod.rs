@@ -1,0 +1,92 @@
+//! The real machine, read-only.
+
+mod ancestors;
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{Capabilities, Entry, Process, Refusal};
+
+/// The machine that this process runs on: its variables, files, ancestors and terminal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Live;
+
+impl Capabilities for Live {
+    fn var(&self, name: &str) -> Result<Option<String>, Refusal> {
+        Ok(std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()))
+    }
+
+    fn cwd(&self) -> Option<PathBuf> {
+        std::env::current_dir().ok()
+    }
+
+    fn entry(&self, path: &Path) -> Result<Option<Entry>, Refusal> {
+        let metadata = match fs::symlink_metadata(path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            other => other.map_err(unreadable)?,
+        };
+        Ok(Some(match metadata.file_type() {
+            kind if kind.is_symlink() => Entry::Link(fs::read_link(path).map_err(unreadable)?),
+            kind if kind.is_dir() => Entry::Folder,
+            kind if !kind.is_file() => Entry::Special,
+            _ if is_executable(&metadata) => Entry::Executable,
+            _ => Entry::File,
+        }))
+    }
+
+    fn read_folder(&self, path: &Path, limit: usize) -> Result<Vec<String>, Refusal> {
+        let entries = fs::read_dir(path).map_err(unreadable)?.map_while(Result::ok);
+        Ok(entries.filter_map(|entry| entry.file_name().into_string().ok()).take(limit).collect())
+    }
+
+    fn real_path(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        fs::canonicalize(path).map_err(unreadable)
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Refusal> {
+        let file = open_without_waiting(path).map_err(unreadable)?;
+        let metadata = file.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(Refusal::Unreadable);
+        }
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
+        file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes)
+    }
+
+    fn ancestors(&self) -> Option<Vec<Process>> {
+        ancestors::list()
+    }
+
+    fn terminal(&self) -> Option<bool> {
+        Some(crate::caller::terminal::is_available())
+    }
+}
+
+fn unreadable(_: io::Error) -> Refusal {
+    Refusal::Unreadable
+}
+
+/// A plain `open` of a FIFO waits for a writer.
+#[cfg(unix)]
+pub(crate) fn open_without_waiting(path: &Path) -> io::Result<File> {
+    use rustix::fs::{Mode, OFlags};
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
+}
+
+#[cfg(not(unix))]
+pub(crate) fn open_without_waiting(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    true
+}
