@@ -1,0 +1,33 @@
+// Writes dist/: the library, its types, and the whole command line in one file.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import "./transpile.js";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const { version, license } = JSON.parse(readFileSync("package.json", "utf8"));
+rmSync("dist", { recursive: true, force: true });
+for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${name}`, name);
+
+/** @type {import("esbuild").BuildOptions} */
+const common = { bundle: true, format: "esm", platform: "node", target: "node20", logLevel: "warning" };
+
+await build({
+  ...common,
+  entryPoints: ["src/index.ts", "src/browser.ts"],
+  outdir: "dist",
+  splitting: true,
+  chunkNames: "component",
+});
+
+await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/hostsense.mjs",
+  loader: { ".sh": "text" },
+  minify: true,
+  banner: { js: `#!/usr/bin/env node\n// hostsense ${version}, ${license}. Generated: do not edit.` },
+});
+
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

@@ -1,0 +1,83 @@
+// The `hostsense` command. The component parses the arguments and renders the answer; this writes it out.
+import type { Handoff } from "../../generated/interfaces/hostsense-detect-command.js";
+import { HostsenseError } from "../error.js";
+import { exportsVariable } from "../grants.js";
+import { fs } from "../node/builtins.js";
+import { cause, errorCode, isTerminal, withFile, writeAll } from "../node/io.js";
+import { machine } from "../node/machine.js";
+import { pack } from "./pack.js";
+import { quote } from "./quote.js";
+import { run } from "./run.js";
+
+const STDOUT = 1;
+const STDERR = 2;
+const WRONG_CALL = 2;
+const OLDEST_NODE = 20;
+
+function write(descriptor: number, text: string): void {
+  if (!text) return;
+  try {
+    // A Windows console takes UTF-8 only through Node's stream.
+    if (process.platform === "win32") (descriptor === STDOUT ? process.stdout : process.stderr).write(text);
+    else writeAll(descriptor, text);
+  } catch (error) {
+    const readerLeft = errorCode(error) === "EPIPE" || errorCode(error) === "ECONNRESET";
+    if (descriptor === STDOUT && !readerLeft) throw new Error(`cannot write to standard output: ${cause(error)}`);
+  }
+}
+
+function appendExports(lines: string): void {
+  const path = process.env[exportsVariable];
+  if (!path || !lines) return;
+  const { O_APPEND, O_CREAT, O_WRONLY } = fs.constants;
+  try {
+    withFile(path, (descriptor) => writeAll(descriptor, lines), O_WRONLY | O_APPEND | O_CREAT);
+  } catch (error) {
+    throw new Error(`cannot append to ${quote(path)}, which ${exportsVariable} names: ${cause(error)}`);
+  }
+}
+
+function carryOut({ command, operands, options }: Handoff): void {
+  if (command !== "pack") {
+    const hint = "use the native hostsense binary, which cargo builds from the hostsense crate";
+    throw new HostsenseError("usage", `\`${command}\` is not part of the npm package`, hint);
+  }
+  const flags = new Map(options);
+  const packed = pack(operands[0] ?? "", flags.get("profile"));
+  if (flags.has("json")) write(STDOUT, json(packed.report));
+  else if (!flags.has("quiet")) write(STDOUT, packed.text);
+}
+
+function json(value: object): string {
+  return `${JSON.stringify({ schema: 1, ...value }, null, 2)}\n`;
+}
+
+function complain(error: unknown, asJson: boolean): void {
+  const { kind, message, hint } = error instanceof HostsenseError ? error : explain(error);
+  if (asJson && error instanceof HostsenseError) write(STDOUT, json({ error: { kind, message, hint } }));
+  else write(STDERR, `error: ${message}${hint ? ` (${hint})` : ""}\n`);
+}
+
+function explain(error: unknown): HostsenseError {
+  const tooOld = Number.parseInt(process.versions.node, 10) < OLDEST_NODE;
+  const hint = tooOld ? `this is Node ${process.versions.node}; install Node ${OLDEST_NODE} or later` : null;
+  return new HostsenseError("sandbox", cause(error), hint);
+}
+
+function main(args: string[]): number {
+  try {
+    const outcome = run(machine, args, isTerminal(STDOUT));
+    write(STDERR, outcome.stderr);
+    write(STDOUT, outcome.stdout);
+    appendExports(outcome.exports);
+    if (outcome.handoff) carryOut(outcome.handoff);
+    return outcome.code;
+  } catch (error) {
+    const isHook = args[0] === "hook";
+    complain(error, !isHook && args.includes("--json"));
+    // An agent reads exit code 2 from a hook as a veto.
+    return isHook ? 0 : WRONG_CALL;
+  }
+}
+
+process.exitCode = main(process.argv.slice(2));

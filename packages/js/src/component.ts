@@ -1,0 +1,40 @@
+// Runs the component: compiled once, with a fresh instance for each call.
+import { type ImportObject, instantiate, type Root } from "../generated/bindings.js";
+import cores from "../generated/cores.js";
+import type * as Reports from "../generated/interfaces/hostsense-detect-reports.js";
+import { HostsenseError } from "./error.js";
+import type { Capabilities } from "./host.js";
+import { imports, type Permits } from "./imports.js";
+
+const compiled = new Map<string, WebAssembly.Module>();
+
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  if (globalThis.Buffer) return globalThis.Buffer.from(base64, "base64");
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
+
+function coreModule(name: string): WebAssembly.Module {
+  const module = compiled.get(name) ?? new WebAssembly.Module(decode(cores[name] as string));
+  compiled.set(name, module);
+  return module;
+}
+
+/** Makes one call, and turns the component's errors and traps into a `HostsenseError`. */
+export function call<T>(host: Capabilities, permits: Permits, action: (exports: Root) => T): T {
+  // jco's types put a version in each import's name, and its code does not.
+  const exports = instantiate(coreModule, imports(host, permits) as unknown as ImportObject);
+  try {
+    return action(exports);
+  } catch (cause) {
+    if (cause instanceof Error && "payload" in cause) {
+      const { kind, message, hint } = cause.payload as Reports.Error;
+      throw new HostsenseError(kind, message, hint);
+    }
+    // A full stack is a RangeError.
+    if (cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError) {
+      const hint = "if the input is of ordinary size, report this as a bug";
+      throw new HostsenseError("sandbox", `the sandbox stopped the call: ${cause.message}`, hint, { cause });
+    }
+    throw cause;
+  }
+}

@@ -1,0 +1,56 @@
+/** What is at a path. A final link is not followed. */
+export type Entry = { kind: "file" | "executable" | "folder" | "special" } | { kind: "link"; target: string };
+
+/** A read-only view of files. Paths are absolute. A method throws when it cannot look. */
+export interface Files {
+  /** The working directory, or `undefined` when it is unknown or deleted. */
+  cwd(): string | undefined;
+  /** `undefined` when nothing is there. */
+  stat(path: string): Entry | undefined;
+  /** The path with every link and `..` resolved. The grants are checked against it. */
+  realPath(path: string): string;
+  /** The names in a folder. Those after the first `limit` are not used. */
+  readFolder(path: string, limit: number): string[];
+  /** The content of a regular file. Bytes after the first `limit` are not used. */
+  readFile(path: string, limit: number): Uint8Array;
+}
+
+/** A running program. */
+export interface Ancestor {
+  name: string;
+  /** Its arguments, the program first. */
+  argv: string[];
+  cwd?: string | undefined;
+}
+
+/** What came back from the terminal. */
+export type Reply = { kind: "line"; text: string } | { kind: "closed" | "interrupted" };
+
+/** How a probed program ended. */
+export interface Probed {
+  /** `undefined` after a signal or the time limit. */
+  code?: number | undefined;
+  output: string;
+}
+
+/** The facts that the component decides from. The grants and limits apply to a replacement as to the default. */
+export interface Host {
+  /** Environment variables. */
+  env: Readonly<Record<string, string | undefined>>;
+  fs: Files;
+  /** `linux`, `macos` or `windows`. Any other name is read as POSIX. */
+  os: string;
+  /** The calling process's ancestors, parent first, or `undefined` when they are not known. */
+  ancestors(): Ancestor[] | undefined;
+  /** Whether a person can be prompted, or `undefined` when that is not known. */
+  terminal(): boolean | undefined;
+  /** A file that the caller named, up to `limit` bytes. Throws an error whose message is the cause. */
+  readInput(path: string, limit: number): Uint8Array;
+  /** Shows `text` to the person and reads one line. */
+  readLine(text: string): Reply;
+  /** Runs a program, only when the caller asked for a probe. Throws an error whose message is the cause. */
+  probe(program: string, args: string[]): Probed;
+}
+
+/** A host whose capabilities may be missing. What depends on a missing one is unknown. */
+export type Capabilities = Partial<Host>;

@@ -1,0 +1,14 @@
+// Node's modules, by `require`: an `import` of one loads all that it could ever need, which slows every start.
+import { createRequire } from "node:module";
+
+interface Builtins {
+  "node:child_process": typeof import("node:child_process");
+  "node:crypto": typeof import("node:crypto");
+  "node:fs": typeof import("node:fs");
+  "node:path": typeof import("node:path");
+  "node:tty": typeof import("node:tty");
+  "node:vm": typeof import("node:vm");
+}
+
+export const builtin: <Name extends keyof Builtins>(name: Name) => Builtins[Name] = createRequire(process.execPath);
+export const fs = builtin("node:fs");

@@ -1,0 +1,70 @@
+// Synchronous reading and writing that cannot hang.
+import { builtin, fs } from "./builtins.js";
+
+const CHUNK_BYTES = 65536;
+const POLL_MS = 5;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "no such file",
+  ENOTDIR: "no such file",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EISDIR: "it is a folder",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The cause of a failure in a few words, without the path. */
+export function cause(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return CAUSES[errorCode(error) ?? ""] ?? /^E[A-Z]+: ([^,]+),/.exec(message)?.[1] ?? message;
+}
+
+/** Opens `path` for the length of `action`. A plain open of a FIFO would wait for a writer. */
+export function withFile<T>(path: string, action: (descriptor: number) => T, access = fs.constants.O_RDONLY): T {
+  const descriptor = fs.openSync(path, access | fs.constants.O_NONBLOCK | fs.constants.O_NOCTTY);
+  try {
+    return action(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Repeats a read or write while it would block. After `waitMs` of that, gives 0. */
+export function whenReady(transfer: () => number, waitMs = Number.POSITIVE_INFINITY): number {
+  for (let waited = 0; ; waited += POLL_MS) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (errorCode(error) === "EOF") return 0; // How a pipe ends on Windows.
+      if (errorCode(error) !== "EAGAIN") throw error;
+      if (waited >= waitMs) return 0;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    }
+  }
+}
+
+/** Reads to the end, to `limit` bytes, or to a silence of `waitMs`. */
+export function readUpTo(descriptor: number, limit: number, waitMs = 0): Buffer {
+  const buffer = Buffer.allocUnsafe(Math.min(limit, CHUNK_BYTES));
+  const chunks = [];
+  for (let left = limit; left > 0; ) {
+    const count = whenReady(() => fs.readSync(descriptor, buffer, 0, Math.min(left, buffer.length), null), waitMs);
+    if (count === 0) break;
+    chunks.push(Buffer.from(buffer.subarray(0, count)));
+    left -= count;
+  }
+  return Buffer.concat(chunks);
+}
+
+export function writeAll(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) written += whenReady(() => fs.writeSync(descriptor, bytes, written));
+}
+
+export function isTerminal(descriptor: number): boolean {
+  // node:tty is slow to load, and pipes and files can be told without it.
+  return fs.fstatSync(descriptor).isCharacterDevice() && builtin("node:tty").isatty(descriptor);
+}

@@ -1,0 +1,22 @@
+import type { Host } from "../host.js";
+import { files } from "./files.js";
+import { readInput } from "./input.js";
+import { probe } from "./probe.js";
+import { ancestors } from "./processes.js";
+import { readLine, terminal } from "./terminal.js";
+
+const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macos", win32: "windows" };
+
+/** The machine that this process runs on. */
+export const machine: Host = {
+  get env() {
+    return process.env;
+  },
+  fs: files,
+  os: OS_NAMES[process.platform] ?? process.platform,
+  ancestors,
+  terminal,
+  readInput,
+  readLine,
+  probe,
+};

@@ -1,0 +1,71 @@
+import type { Ancestor, Host } from "./host.js";
+
+/** What only the caller knows. A missing key means "not known", which differs from empty. */
+export interface Context {
+  /** Tool names as the client spells them, prefixes included. */
+  tools?: readonly string[];
+  /** Skill names, as `plugin:skill` or bare. */
+  skills?: readonly string[];
+  /** The model's system prompt. */
+  prompt?: string;
+  /** The client, when the caller is an MCP server. */
+  mcp_client?: { name: string; version?: string; capabilities?: object };
+  /** The object that a hook got on standard input. */
+  hook_input?: object;
+}
+
+/** A whole world, as `hostsense record` prints it. */
+export interface Snapshot extends Context {
+  schema: number;
+  os?: string;
+  cwd?: string | null;
+  env?: Record<string, string | null>;
+  /** Absolute path to text. `null` is a file that cannot be read. */
+  files?: Record<string, string | null>;
+  /** Absolute path to link target. */
+  links?: Record<string, string>;
+  ancestors?: Ancestor[];
+  terminal?: boolean;
+}
+
+/** What every call takes. */
+export interface Options {
+  /** A world to read in place of the host's, as an object or as JSON text. */
+  snapshot?: Snapshot | string | undefined;
+  /** What only the caller knows. Other keys are ignored. */
+  context?: Context | undefined;
+  /** Stands in for `context.tools`. */
+  tools?: readonly string[] | undefined;
+  /** Stands in for `context.skills`. */
+  skills?: readonly string[] | undefined;
+  /** Capabilities to withhold. What depends on one becomes unknown. */
+  deny?: readonly ("env" | "fs" | "process")[] | undefined;
+  /** Whether to give the reasons that are otherwise kept quiet. */
+  explain?: boolean | undefined;
+  /** Capabilities to use in place of the defaults. */
+  host?: Partial<Host> | undefined;
+}
+
+/** A built-in name, a path to a `.toml` file, or TOML text with a name for error messages. */
+export type Profile = string | { source: string; name?: string };
+
+export interface CheckOptions extends Options {
+  /** Answers to earlier questions, by question id. */
+  answers?: Readonly<Record<string, string>> | undefined;
+  /** Values for the settings that the profile declares. */
+  settings?: Readonly<Record<string, string>> | undefined;
+  /** Narrows the integrations to those that serve this task. */
+  task?: string | undefined;
+  /**
+   * `return` (the default) hands a question back in the report. `auto` puts it on the terminal when a person is
+   * there, `terminal` always does, and `off` takes its default.
+   */
+  prompting?: "return" | "auto" | "terminal" | "off" | undefined;
+}
+
+export interface SpawnOptions extends Options {
+  /** The version of a bundled copy, in place of the one on PATH. */
+  targetVersion?: string | undefined;
+  /** Whether the program may be run, to ask for its version and login. */
+  probe?: boolean | undefined;
+}

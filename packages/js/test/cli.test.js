@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, symlinkSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+import {
+  cli,
+  grants,
+  hostsense,
+  isolated,
+  needs,
+  needsNamespaces,
+  output,
+  run,
+  scratch,
+  which,
+} from "./support/index.js";
+
+const COWORK = JSON.stringify({ tools: ["mcp__cowork__present_files"] });
+const start = ([program, ...args], options) => spawn(program, args, { env: {}, detached: true, ...options });
+
+test("the exit code is the component's", (t) => {
+  const options = { cwd: scratch(t), env: { GEMINI_CLI: "1" } };
+  const calls = [["is", "gemini-cli"], ["is", "codex"], ["--nonsense"], ["check", "agentic-tasks"]];
+  assert.deepEqual(
+    calls.map((args) => run(hostsense(...args), options).status),
+    [0, 1, 2, 3],
+  );
+});
+
+test("mcp says where to get it", () => {
+  const { status, stdout, stderr } = run([process.execPath, cli, "mcp"]);
+  assert.deepEqual([status, stdout], [2, ""]);
+  assert.match(stderr, /native/);
+});
+
+test("real ancestors come from /proc, parent first", needsNamespaces, (t) => {
+  const root = scratch(t, { inner: '"$@"; exit $?\n' });
+  for (const name of ["claude", "codex", "odd) (name"]) symlinkSync(which("sh"), `${root}/${name}`);
+  const parents = ["claude", "odd) (name", "codex"].flatMap((name) => [`${root}/${name}`, "inner"]);
+  const options = { cwd: root, env: { HOME: root, CLAUDECODE: "1", CODEX_THREAD_ID: "t" } };
+  const report = JSON.parse(output([...isolated, ...parents, process.execPath, cli, "--json"], options));
+  assert.deepEqual([report.chain, report.chain_ordered], [["codex", "claude-code"], true]);
+});
+
+test("a deleted working directory and a missing HOME still give an answer", (t) => {
+  const cwd = `${scratch(t)}/gone`;
+  for (const command of ["detect", "plugins"]) {
+    mkdirSync(cwd);
+    const script = `'${which("rmdir")}' "$PWD" && exec "$@"`;
+    assert.equal(
+      JSON.parse(output([which("sh"), "-c", script, "sh", ...hostsense(command, "--json")], { cwd })).schema,
+      1,
+    );
+  }
+});
+
+test("a closed pipe is quiet and keeps the exit code", async (t) => {
+  const child = start(hostsense("check", "agentic-tasks"), { cwd: scratch(t) });
+  child.stdout.destroy();
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+  assert.deepEqual([code, stderr], [3, ""]);
+});
+
+test("a full disk is an error", needs("/dev/full", existsSync("/dev/full")), (t) => {
+  const full = openSync("/dev/full", "w");
+  t.after(() => closeSync(full));
+  const { status, stderr } = run(hostsense("detect"), { cwd: scratch(t), stdio: ["ignore", full, "pipe"] });
+  assert.deepEqual([status, stderr], [2, "error: cannot write to standard output: no space left on device\n"]);
+});
+
+test("output larger than a pipe arrives whole", (t) => {
+  const skills = Array.from({ length: 3000 }, (_, index) => `plugin:skill-${index}`);
+  const options = { cwd: scratch(t), input: JSON.stringify({ skills }), maxBuffer: 2 ** 26 };
+  assert.equal(JSON.parse(output(hostsense("plugins", "--json", "--context", "-"), options)).skills.length, 3000);
+});
+
+test("standard input may be a socket, a pipe or a file", (t) => {
+  const cwd = scratch(t, { context: COWORK });
+  const command = hostsense("is", "cowork", "--context", "-");
+  output(command, { cwd, input: COWORK });
+  for (const script of ['"$@" <context', `'${which("cat")}' context | "$@"`]) {
+    output([which("sh"), "-c", script, "sh", ...command], { cwd });
+  }
+});
+
+test("an input that is never closed ends after a silence", async (t) => {
+  const child = start(hostsense("is", "cowork", "--context", "-"), { cwd: scratch(t) });
+  child.stdin.write(COWORK);
+  assert.deepEqual(await once(child, "exit"), [0, null]);
+});
+
+test("a FIFO with no writer, named as input, is an error and not a wait", (t) => {
+  const cwd = scratch(t);
+  output([which("mkfifo"), "fifo"], { cwd });
+  const { status, stderr } = run(hostsense("detect", "--snapshot", "fifo"), { cwd });
+  assert.equal(status, 2);
+  assert.match(stderr, /fifo/);
+});
+
+test("a hook appends its exports, and exits 0 when it cannot", (t) => {
+  const cwd = scratch(t, { exports: "export EARLIER=1\n" });
+  output([which("mkfifo"), "fifo"], { cwd });
+  const hook = (file) => {
+    const env = { HOME: cwd, CLAUDECODE: "1", [grants.exports_variable]: `${cwd}/${file}` };
+    return run(hostsense("hook"), { cwd, env, input: '{"hook_event_name": "SessionStart"}' });
+  };
+  assert.equal(hook("exports").status, 0);
+  assert.match(readFileSync(`${cwd}/exports`, "utf8"), /^export EARLIER=1\nexport .*claude-code/s);
+  for (const file of ["absent/exports", "fifo"]) {
+    const { status, stdout, stderr } = hook(file);
+    assert.equal(status, 0);
+    assert.match(stdout, /additionalContext/);
+    assert.match(stderr, /^error: cannot append to .*\n$/);
+  }
+});

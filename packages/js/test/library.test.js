@@ -1,0 +1,188 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as browser from "../dist/browser.js";
+import { check, detect, HostsenseError, plugins, spawn } from "../dist/index.js";
+import { cli, isolated, needsNamespaces, output, readJson, repository, run, scratch } from "./support/index.js";
+
+const empty = { schema: 1, os: "linux", cwd: "/project", env: { HOME: "/home/user" } };
+const two = ["mcp__notion__notion-search", "mcp__airtable__list_records"];
+const nobody = { ancestors: () => [], terminal: () => false };
+
+test("a report is what --json prints", (t) => {
+  const snapshot = { ...empty, tools: two };
+  const file = join(scratch(t, { "world.json": JSON.stringify(snapshot) }), "world.json");
+  const printed = (...args) => JSON.parse(run([process.execPath, cli, ...args, "--json", "--snapshot", file]).stdout);
+  assert.deepEqual(detect({ snapshot }), printed("detect"));
+  assert.deepEqual(plugins({ snapshot }), printed("plugins"));
+  assert.deepEqual(check("agentic-tasks", { snapshot }), printed("check", "agentic-tasks"));
+  assert.deepEqual(spawn("claude", { snapshot: JSON.stringify(snapshot) }), printed("spawn", "claude"));
+});
+
+test("the report types describe every report of the shared cases, with no field left out", (t) => {
+  const folder = join(repository, "tests/cases");
+  const cases = readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? readJson(folder, name) : []));
+  const typed = cases.flatMap(({ args: [command, operand], snapshot, exit }) => {
+    const [type, call] =
+      {
+        detect: ["Detection", detect],
+        plugins: ["Inventory", plugins],
+        check: ["Readiness", (options) => check(operand, options)],
+        spawn: ["LaunchVerdict", (options) => spawn(operand, options)],
+      }[command] ?? [];
+    return call && exit !== 2 ? `(${JSON.stringify(call({ snapshot }))}) satisfies Types.${type};` : [];
+  });
+  assert.ok(typed.length > 100);
+  const types = JSON.stringify(join(repository, "packages/js/dist/types/index.js"));
+  const cwd = scratch(t, { "reports.mts": [`import type * as Types from ${types};`, ...typed].join("\n") });
+  const tsc = join(repository, "packages/js/node_modules/typescript/bin/tsc");
+  output([process.execPath, tsc, "--strict", "--noEmit", "--module", "nodenext", "reports.mts"], { cwd });
+});
+
+test("context, tools and skills reach the component", () => {
+  assert.deepEqual(check("agentic-tasks", { snapshot: empty }).needs, ["tools"]);
+  assert.equal(check("agentic-tasks", { snapshot: empty, tools: [] }).status, "blocked");
+  assert.equal(check("agentic-tasks", { snapshot: empty, context: { tools: [two[0]] } }).active_provider, "notion");
+  const both = { snapshot: empty, context: { tools: [two[0]] }, tools: [two[1]] };
+  assert.equal(check("agentic-tasks", both).active_provider, "airtable");
+  const cowork = { snapshot: empty, tools: ["mcp__cowork__present_files"], skills: ["waggle-turso:turso-provider"] };
+  assert.equal(check("waggle", cowork).active_provider, "turso");
+  assert.equal(detect({ snapshot: empty, context: { mcp_client: { name: "codex-mcp-client" } } }).agent.id, "codex");
+});
+
+test("settings, task, targetVersion and deny reach the component", () => {
+  const { snapshot } = readJson(repository, "tests/cases/check-taskmaster.json").find(
+    ({ name }) => name === "nested-new-client-by-evidence",
+  );
+  assert.equal(check("taskmaster", { snapshot }).status, "blocked");
+  assert.equal(check("taskmaster", { snapshot, settings: { "spawn-policy": "evidence" } }).status, "ready");
+  assert.equal(spawn("claude", { snapshot, targetVersion: "2.1.50" }).reason, "nested-guard");
+  assert.equal(detect({ snapshot }).agent.id, "claude-code");
+  assert.equal(detect({ snapshot, deny: ["env"] }).agent, null);
+  const ids = check("scientific-paper-writer", { snapshot, task: "visual" }).integrations.map(({ id }) => id);
+  assert.ok(ids.includes("generate-image") && !ids.includes("research-lookup"));
+});
+
+test("a question is returned unless prompting is asked for, and an answer resumes", () => {
+  const prompts = [];
+  const readLine = (text) => {
+    prompts.push(text);
+    return { kind: "line", text: "1" };
+  };
+  const options = { tools: two, deny: ["fs"], host: { ...nobody, env: {}, terminal: () => true, readLine } };
+  const { status, question } = check("agentic-tasks", options);
+  assert.deepEqual([status, prompts], ["needs-input", []]);
+  const answered = check("agentic-tasks", { ...options, answers: { [question.id]: "airtable" } });
+  assert.equal(answered.active_provider, "airtable");
+  assert.equal(check("agentic-tasks", { ...options, prompting: "auto" }).active_provider, question.choices[0].id);
+  assert.equal(prompts.length, 1);
+});
+
+test("every capability can be replaced, by a class too", () => {
+  class Embedder {
+    #agent = "codex";
+    env = { HOME: "/home/user", CODEX_THREAD_ID: "t" };
+    os = "linux";
+    ancestors() {
+      return [{ name: this.#agent, argv: [this.#agent] }];
+    }
+    terminal() {
+      return false;
+    }
+    fs = memoryFiles({ "/home/user/.agents/skills/notes/SKILL.md": "---\nname: notes\nversion: 2.0.0\n---\n" });
+  }
+  for (const entry of [{ detect, plugins }, browser]) {
+    const host = new Embedder();
+    assert.ok(entry.detect({ host }).evidence.some(({ source }) => source === "process"));
+    const skills = entry.plugins({ host }).skills.map(({ id, version }) => [id, version]);
+    assert.deepEqual(skills, [["notes", "2.0.0"]]);
+  }
+});
+
+function memoryFiles(texts) {
+  const below = (path) => {
+    const prefix = path.replace(/\/?$/, "/");
+    const paths = Object.keys(texts).filter((each) => each.startsWith(prefix));
+    return paths.map((each) => each.slice(prefix.length).split("/")[0]);
+  };
+  return {
+    cwd: () => "/home/user",
+    stat: (path) => (path in texts ? { kind: "file" } : below(path).length > 0 ? { kind: "folder" } : undefined),
+    realPath: (path) => path,
+    readFolder: below,
+    readFile: (path) => Buffer.from(texts[path]),
+  };
+}
+
+test("a profile is a name, a path or text", (t) => {
+  const source = output([process.execPath, cli, "profile", "new", "mine"]);
+  const path = join(scratch(t, { "mine.toml": source }), "mine.toml");
+  assert.equal(check(path, { snapshot: empty }).profile, "mine");
+  assert.equal(browser.check({ source }, { snapshot: empty }).profile, "mine");
+  assert.throws(() => browser.check(path, { snapshot: empty }), { kind: "profile" });
+});
+
+test("spawn starts the program only with probe", (t) => {
+  const root = scratch(t, { claude: '#!/bin/sh\n: >"$0.ran"\necho "2.1.60 (Claude Code)"\n' });
+  const host = { ...nobody, env: { HOME: root, PATH: root, CLAUDECODE: "1" } };
+  const previous = process.cwd();
+  process.chdir(root);
+  t.after(() => process.chdir(previous));
+  assert.equal(spawn("claude", { host }).version, null);
+  assert.equal(existsSync(`${root}/claude.ran`), false);
+  assert.equal(spawn("claude", { host, probe: true }).version, "2.1.60");
+});
+
+test("a working directory deleted between calls is unknown, not remembered", async (t) => {
+  const { machine } = await import("./support/internals.js");
+  const folder = join(scratch(t), "gone");
+  const previous = process.cwd();
+  mkdirSync(folder);
+  process.chdir(folder);
+  t.after(() => process.chdir(previous));
+  assert.deepEqual([machine.fs.cwd(), process.cwd()], [folder, folder]);
+  rmdirSync(folder);
+  assert.equal(machine.fs.cwd(), undefined);
+});
+
+test("a wrong call is a typed error that names the cause", () => {
+  const wrong = [
+    ["profile", /wagle/, () => check("wagle", { snapshot: empty })],
+    ["profile", /mine\.toml/, () => check({ name: "mine.toml", source: "name = " }, { snapshot: empty })],
+    ["snapshot", /./, () => detect({ snapshot: "{" })],
+    ["snapshot", /./, () => detect({ snapshot: "" })],
+    ["usage", /"snapshop"/, () => detect({ snapshop: empty })],
+    ["usage", /snapshot must be/, () => detect({ snapshot: null })],
+    ["usage", /tools must be an array/, () => detect({ tools: "a,b" })],
+    ["usage", /probe must be true or false/, () => spawn("claude", { probe: "false" })],
+    ["usage", /answers must be/, () => check("waggle", { answers: { provider: 1 } })],
+    ["usage", /needs a profile/, () => check()],
+    ["usage", /needs a program/, () => spawn()],
+  ];
+  for (const [kind, message, call] of wrong) {
+    assert.throws(call, HostsenseError);
+    assert.throws(call, { kind, message });
+  }
+});
+
+test("the browser entry knows nothing of this machine", (t) => {
+  const entry = JSON.stringify(join(repository, "packages/js/dist/browser.js"));
+  const script = `console.log((await import(${entry})).detect().agent)`;
+  const options = { env: { GEMINI_CLI: "1" }, cwd: scratch(t) };
+  assert.equal(output([process.execPath, "--input-type=module", "-e", script], options), "null\n");
+});
+
+test("examples/node reads this machine", needsNamespaces, (t) => {
+  const skill = (name) => [`.claude/plugins/cache/shop/waggle-${name}/1.0.0/.claude-plugin/plugin.json`, "{}"];
+  const home = scratch(t, Object.fromEntries([skill("sqlite"), skill("turso")]));
+  const example = (...args) => {
+    const command = [...isolated, process.execPath, join(repository, "examples/node/preflight.mjs"), ...args];
+    const { status, stdout, stderr } = run(command, { cwd: home, env: { HOME: home, CLAUDECODE: "1" } });
+    return `${status} ${stdout}${stderr}`;
+  };
+  assert.equal(example("waggle"), "3 Name a provider: sqlite, turso.\n");
+  assert.equal(example("waggle", "sqlite"), "0 Ready in cli. Provider: sqlite.\n");
+  assert.match(example("waggle", "turso"), /^1 .*setup turso/);
+  assert.match(example("wagle"), /^2 profile error/);
+});

@@ -1,0 +1,19 @@
+// What the package does not export, so that tests can ask the host for things that the component never would.
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const modules = ["imports", "node/machine", "node/probe"];
+const { outputFiles } = await build({
+  stdin: {
+    contents: modules.map((name) => `export * from "./${name}.js";`).join("\n"),
+    resolveDir: fileURLToPath(new URL("../../src", import.meta.url)),
+  },
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  write: false,
+});
+
+export const { imports, commandPermits, machine, probe } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
