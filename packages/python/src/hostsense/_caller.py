@@ -1,0 +1,123 @@
+"""The `caller` import: what the component may do only because the caller asked for it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import queue
+import signal
+import stat
+import subprocess
+import sys
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from . import _grants
+from ._grants import LIMITS
+from ._system import open_without_waiting, text
+from ._values import Err, Ok, optional
+
+NOT_GRANTED = Err("not granted")
+
+_OUTPUT_BYTES = 4096
+_CHUNK_BYTES = 1 << 16
+_CAUSES: dict[type[Exception], str] = {
+    FileNotFoundError: "no such file",
+    NotADirectoryError: "no such file",
+    PermissionError: "permission denied",
+    IsADirectoryError: "it is a folder",
+}
+
+
+@dataclass(frozen=True)
+class Consent:
+    """What one call's arguments allow."""
+
+    inputs: Collection[str] = ()
+    may_probe: bool = False
+
+    def read_input(self, path: str, limit: int) -> Ok | Err:
+        if path not in self.inputs:
+            return NOT_GRANTED
+        try:
+            return Ok(_read_input(path, min(limit, LIMITS["input_bytes"] + 1)))
+        except (OSError, ValueError) as error:
+            return Err(cause(error))
+
+    def probe(self, program: str, args: list[str]) -> Ok | Err:
+        if not (self.may_probe and _grants.may_probe_with(args)):
+            return NOT_GRANTED
+        try:
+            code, output = _probe(program, args)
+        except (OSError, ValueError) as error:
+            return Err(cause(error))
+        return Ok({"code": optional(code), "output": text(output)})
+
+
+def cause(error: Exception) -> str:
+    """Why a file could not be used, in a few words."""
+    return _CAUSES.get(type(error)) or getattr(error, "strerror", None) or str(error)
+
+
+def _read_input(path: str, limit: int) -> bytes:
+    if path == "-":
+        return _read_stream(0, limit)
+    with open_without_waiting(path.encode()) as file:
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            return file.read(limit)
+        if sys.platform != "win32":
+            os.set_blocking(file.fileno(), True)
+        return _read_stream(file.fileno(), limit)
+
+
+def _read_stream(descriptor: int, limit: int) -> bytes:
+    """A thread does the reading, because no portable read has a time limit."""
+    if os.isatty(descriptor):
+        raise OSError("it is a terminal")
+    chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def pump(own: int, left: int) -> None:
+        with contextlib.suppress(OSError):
+            while left and (chunk := os.read(own, min(left, _CHUNK_BYTES))):
+                chunks.put(chunk)
+                left -= len(chunk)
+        os.close(own)
+        chunks.put(b"")
+
+    threading.Thread(target=pump, args=(os.dup(descriptor), limit), daemon=True).start()
+    data = bytearray()
+    with contextlib.suppress(queue.Empty):
+        while chunk := chunks.get(timeout=LIMITS["input_wait_ms"] / 1000):
+            data += chunk
+    return bytes(data)
+
+
+def _probe(program: str, args: list[str]) -> tuple[int | None, bytes]:
+    """The only place that starts a program."""
+    command = [os.fsdecode(program.encode()), *args]
+    nothing = subprocess.DEVNULL
+    child = subprocess.Popen(command, stdin=nothing, stdout=subprocess.PIPE, stderr=nothing, start_new_session=True)
+    output = bytearray()
+
+    def drain() -> None:
+        assert child.stdout
+        with child.stdout:
+            # Reads on past the limit, or a talkative program would die of the closed pipe.
+            while chunk := os.read(child.stdout.fileno(), _CHUNK_BYTES):
+                output.extend(chunk[: _OUTPUT_BYTES - len(output)])
+
+    reader = threading.Thread(target=drain, daemon=True)
+    reader.start()
+    try:
+        code = child.wait(LIMITS["probe_ms"] / 1000)
+    except subprocess.TimeoutExpired:
+        code = None
+    finally:
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(child.pid, signal.SIGKILL)
+        child.kill()
+        child.wait()
+    reader.join(timeout=1)
+    return None if code is None or code < 0 else code, bytes(output)

@@ -1,0 +1,164 @@
+"""Component-model values, converted to and from Wasmtime's C API.
+
+`wasmtime.component` has a conversion of its own, which this package cannot use: it has no way to spell the error
+case of `result<option<T>, E>`, it copies a file one byte per Python call, and it shares state between threads.
+Here the Python value says which case it is, so no type has to be looked up.
+
+    bool, str, int   bool, string, s32 (and u8 or u32 coming back)
+    bytes, list      list<u8>, list<T>
+    tuple, dict      tuple, record with its fields in WIT order
+    None, Some       option
+    Ok, Err          result
+    Case, Label      variant, enum
+"""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+from wasmtime import _ffi
+
+ffi: Any = _ffi
+Raw = Any
+"""A `wasmtime_component_val_t`."""
+
+
+@dataclass(frozen=True)
+class Some:
+    value: object
+
+
+@dataclass(frozen=True)
+class Ok:
+    value: Any
+
+
+@dataclass(frozen=True)
+class Err:
+    value: Any
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    value: object = None
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+
+
+def optional(value: object) -> Some | None:
+    return None if value is None else Some(value)
+
+
+def lower(value: object, raw: Raw) -> None:
+    """Writes `value` into `raw`, which then owns all that was allocated."""
+    kind, field, payload = _lowered(value)
+    setattr(raw.of, field, payload)
+    raw.kind = kind
+
+
+def _lowered(value: object) -> tuple[object, str, object]:
+    match value:
+        case bool():
+            return ffi.WASMTIME_COMPONENT_BOOL, "boolean", value
+        case int():
+            return ffi.WASMTIME_COMPONENT_S32, "s32", value
+        case str():
+            return ffi.WASMTIME_COMPONENT_STRING, "string", _string(value)
+        case bytes():
+            return ffi.WASMTIME_COMPONENT_LIST, "list", _bytes(value)
+        case list():
+            return ffi.WASMTIME_COMPONENT_LIST, "list", _sequence("vallist", value)
+        case tuple():
+            return ffi.WASMTIME_COMPONENT_TUPLE, "tuple", _sequence("valtuple", value)
+        case dict():
+            return ffi.WASMTIME_COMPONENT_RECORD, "record", _record(value)
+        case None:
+            return ffi.WASMTIME_COMPONENT_OPTION, "option", None
+        case Some(inner):
+            return ffi.WASMTIME_COMPONENT_OPTION, "option", _boxed(inner)
+        case Ok(inner) | Err(inner):
+            result = ffi.wasmtime_component_valresult_t(isinstance(value, Ok), _boxed(inner))
+            return ffi.WASMTIME_COMPONENT_RESULT, "result", result
+        case Case(name, inner):
+            variant = ffi.wasmtime_component_valvariant_t(_string(name), None if inner is None else _boxed(inner))
+            return ffi.WASMTIME_COMPONENT_VARIANT, "variant", variant
+        case Label(name):
+            return ffi.WASMTIME_COMPONENT_ENUM, "enumeration", _string(name)
+    raise TypeError(f"cannot pass a {type(value).__name__} to the component")
+
+
+def _string(text: str) -> object:
+    # Wasmtime aborts on text that is not UTF-8, so a lone surrogate becomes U+FFFD.
+    return ffi.str_to_capi(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _boxed(value: object) -> object:
+    raw = ffi.wasmtime_component_val_t()
+    lower(value, raw)
+    return ffi.wasmtime_component_val_new(ctypes.byref(raw))
+
+
+def _vector(kind: str, length: int) -> Any:
+    vector = getattr(ffi, f"wasmtime_component_{kind}_t")()
+    getattr(ffi, f"wasmtime_component_{kind}_new_uninit")(vector, length)
+    return vector
+
+
+def _sequence(kind: str, items: list[object] | tuple[object, ...]) -> object:
+    vector = _vector(kind, len(items))
+    for index, item in enumerate(items):
+        lower(item, vector.data[index])
+    return vector
+
+
+def _record(fields: dict[str, object]) -> object:
+    vector = _vector("valrecord", len(fields))
+    for index, (name, value) in enumerate(fields.items()):
+        vector.data[index].name = _string(name)
+        lower(value, vector.data[index].val)
+    return vector
+
+
+def _bytes(data: bytes) -> object:
+    """The C API takes a whole tagged value for each byte. Two strided copies fill them all."""
+    vector = _vector("vallist", len(data))
+    if data:
+        layout = ffi.wasmtime_component_val_t
+        stride = ctypes.sizeof(layout)
+        block = (ctypes.c_char * (stride * len(data))).from_address(ctypes.addressof(vector.data.contents))
+        view = memoryview(block).cast("B")
+        view[layout.kind.offset :: stride] = bytes(ffi.WASMTIME_COMPONENT_U8) * len(data)
+        view[layout.of.offset :: stride] = data
+    return vector
+
+
+def lift(raw: Raw, fields: Container[str] = ()) -> Any:
+    """A copy of `raw`. An option becomes its value or `None`, and a record keeps only the named `fields`."""
+    kind, of = raw.kind, raw.of
+    if kind == ffi.WASMTIME_COMPONENT_STRING.value:
+        return _text(of.string)
+    if kind == ffi.WASMTIME_COMPONENT_U8.value:
+        return of.u8
+    if kind == ffi.WASMTIME_COMPONENT_U32.value:
+        return of.u32
+    if kind == ffi.WASMTIME_COMPONENT_LIST.value:
+        return [lift(item, fields) for item in of.list.data[: of.list.size]]
+    if kind == ffi.WASMTIME_COMPONENT_RECORD.value:
+        entries = {_text(entry.name): entry.val for entry in of.record.data[: of.record.size]}
+        return {name: lift(value, fields) for name, value in entries.items() if name in fields}
+    if kind == ffi.WASMTIME_COMPONENT_OPTION.value:
+        return lift(of.option.contents, fields) if of.option else None
+    if kind == ffi.WASMTIME_COMPONENT_RESULT.value:
+        return (Ok if of.result.is_ok else Err)(lift(of.result.val.contents, fields))
+    raise TypeError(f"unexpected value of kind {kind} from the component")
+
+
+def _text(name: Any) -> str:
+    return ctypes.string_at(name.data, name.size).decode()
