@@ -1,30 +1,94 @@
 //! Build, test, benchmark and release chores. Run as `cargo xtask COMMAND`.
 
 mod component;
+mod dist;
+mod lint;
 mod project;
+mod test;
+mod toolchains;
+mod wasi;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use xshell::cmd;
 
 use crate::project::Project;
+use crate::toolchains::SYSTEM_PYTHON;
 
-/// Build, test, benchmark and release chores.
+/// Build, test, benchmark and release chores. Each one installs what it needs, inside the checkout.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Run the tests, all but the live ones
+    Test {
+        /// Run only these suites
+        suites: Vec<test::Suite>,
+    },
+    /// Run the formatters, linters and type checkers
+    Lint {
+        /// Run only these groups
+        groups: Vec<lint::Group>,
+    },
     /// Rebuild the committed component, and the copies of wit/ beside it
     Component {
         /// Change nothing, and fail if any of them is stale
         #[arg(long)]
         check: bool,
     },
+    /// Build the WASI command, as target/hostsense-wasi.wasm
+    Wasi,
+    /// Write every release artifact to target/dist
+    Dist,
+    /// Install each artifact in target/dist outside the checkout, and use it
+    Smoke,
+    /// Test inside real agents, with a mock model
+    #[command(disable_help_flag = true)]
+    Live {
+        /// Passed to tests/live/run.py
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+    /// Measure speed, size and accuracy beside the peers
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// Passed to benches/run.py
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
 }
 
-fn main() -> Result<()> {
-    let task = Task::parse();
-    let project = Project::open()?;
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let project = &Project::open()?;
     match task {
+        Task::Test { suites } => project::run_steps(&suites, |suite| test::run(project, suite)),
+        Task::Lint { groups } => project::run_steps(&groups, |group| lint::run(project, group)),
         Task::Component { check: true } => component::check(&project.root),
-        Task::Component { check: false } => component::rebuild(&project),
+        Task::Component { check: false } => component::rebuild(project),
+        Task::Wasi => wasi::build(project).map(drop),
+        Task::Dist => dist::build(project),
+        Task::Smoke => test::smoke(project),
+        Task::Live { args } => {
+            cmd!(project.sh, "cargo build --release").run()?;
+            Ok(cmd!(project.sh, "{SYSTEM_PYTHON} tests/live/run.py {args...}").run()?)
+        }
+        Task::Bench { args } => {
+            cmd!(project.sh, "cargo build --release").run()?;
+            dist::binary(project)?;
+            toolchains::npm(project, &["run", "build"])?;
+            Ok(cmd!(project.sh, "{SYSTEM_PYTHON} benches/run.py {args...}").run()?)
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Where the checkout is, and how Rust is built in it.
 
 use std::env;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use xshell::{Cmd, Shell, cmd};
 
 /// The target of the component and of the WASI adapters.
@@ -76,4 +78,18 @@ impl Project {
 /// The top of the checkout.
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the checkout").to_owned()
+}
+
+/// Runs the `chosen` steps, or all of them. One that fails does not hide the others.
+pub fn run_steps<Step: ValueEnum + Copy + Debug>(chosen: &[Step], run: impl Fn(Step) -> Result<()>) -> Result<()> {
+    let mut failures = Vec::new();
+    for &step in if chosen.is_empty() { Step::value_variants() } else { chosen } {
+        let name = format!("{step:?}").to_lowercase();
+        eprintln!("\n== {name}");
+        if let Err(error) = run(step) {
+            failures.push(format!("{name}: {error:#}"));
+        }
+    }
+    ensure!(failures.is_empty(), "these steps failed:\n  {}", failures.join("\n  "));
+    Ok(())
 }

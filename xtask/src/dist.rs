@@ -1,0 +1,70 @@
+//! The release artifacts.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::cmd;
+
+use crate::component::{self, COMPONENT};
+use crate::project::Project;
+use crate::toolchains::{self, JS_PACKAGE};
+use crate::wasi;
+
+/// Every crate of the workspace has the same version.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn build(project: &Project) -> Result<()> {
+    component::check(&project.root)?;
+    let (sh, out) = (&project.sh, &output_folder(project));
+    let python = toolchains::python(project)?;
+    sh.remove_path(out)?;
+
+    binary(project)?;
+    sh.copy_file(COMPONENT, out)?;
+    sh.copy_file(wasi::build(project)?, out)?;
+    cmd!(sh, "cargo run --package hostsense-manual -- {out}").run()?;
+
+    // Packing builds the one-file command line first.
+    toolchains::npm(project, &["pack", "--silent", "--pack-destination", &out.to_string_lossy()])?;
+    sh.copy_file(Path::new(JS_PACKAGE).join("dist/hostsense.mjs"), out)?;
+
+    cmd!(sh, "{python} -m hatchling build --target wheel --directory {out}").run()?;
+
+    // `smoke` builds the crate, reusing the dependencies that verification here would compile again.
+    cmd!(sh, "cargo package --package hostsense --no-verify --allow-dirty").run()?;
+    sh.copy_file(project.target.join(format!("package/hostsense-{VERSION}.crate")), out)?;
+
+    zip_plugin(project, &python, &out.join("hostsense-plugin.zip"))?;
+    for file in sh.read_dir(out)?.iter().filter(|file| file.is_file()) {
+        eprintln!("{:>9}  {}", file.metadata()?.len(), file.strip_prefix(&project.root).unwrap_or(file).display());
+    }
+    Ok(())
+}
+
+/// Builds the optimised command as target/dist/hostsense.
+pub fn binary(project: &Project) -> Result<()> {
+    let sh = &project.sh;
+    // An explicit target keeps the static flag away from build scripts and procedural macros.
+    let triple = cmd!(sh, "rustc --print host-tuple").read()?;
+    let flags: &[&str] = if triple.contains("linux") { &["-Ctarget-feature=+crt-static"] } else { &[] };
+    // Left to itself, Cargo would put the profile's intermediate files among the artifacts.
+    let work = project.target.join("dist-build");
+    project
+        .portable_build(&triple, "dist", flags)?
+        .args(["--package", "hostsense", "--target-dir"])
+        .arg(&work)
+        .run()?;
+    let out = sh.create_dir(output_folder(project))?;
+    Ok(sh.copy_file(work.join(triple).join(format!("dist/hostsense{EXE_SUFFIX}")), out)?)
+}
+
+fn output_folder(project: &Project) -> PathBuf {
+    project.target.join("dist")
+}
+
+/// The plugin's contents go at the top of the archive. Python's zipfile keeps their executable bits.
+fn zip_plugin(project: &Project, python: &Path, archive: &Path) -> Result<()> {
+    let contents = project.sh.read_dir("packages/plugin")?;
+    Ok(cmd!(project.sh, "{python} -m zipfile --create {archive} {contents...}").run()?)
+}

@@ -1,0 +1,120 @@
+//! Formatters, linters and type checkers for every language in the checkout. None of them changes a file.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use xshell::cmd;
+
+use crate::project::{Project, WASM_TARGET};
+use crate::toolchains;
+
+const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
+const WASM_PACKAGES: [&str; 3] = ["hostsense-guest", "hostsense-wasi-provider", "hostsense-wasi-runner"];
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Group {
+    /// rustfmt, clippy and rustdoc on this system
+    Rust,
+    /// clippy on the crates that are built for WebAssembly
+    Wasm,
+    /// clippy on the native host, for macOS and Windows
+    Cross,
+    /// ruff and mypy
+    Python,
+    /// Biome and tsc
+    Js,
+    /// shellcheck
+    Shell,
+}
+
+pub fn run(project: &Project, group: Group) -> Result<()> {
+    match group {
+        Group::Rust => rust(project),
+        Group::Wasm => wasm(project),
+        Group::Cross => cross(project),
+        Group::Python => python(project),
+        Group::Js => toolchains::npm(project, &["run", "lint"]),
+        Group::Shell => shell(project),
+    }
+}
+
+fn clippy(project: &Project, args: &[&str]) -> Result<()> {
+    Ok(cmd!(project.sh, "cargo clippy {args...} -- -D warnings").run()?)
+}
+
+fn rust(project: &Project) -> Result<()> {
+    cmd!(project.sh, "cargo fmt --all --check").run()?;
+    clippy(project, &["--workspace", "--all-targets"])?;
+    clippy(project, &["--package", "hostsense", "--no-default-features"])?;
+    Ok(cmd!(project.sh, "cargo doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?)
+}
+
+fn wasm(project: &Project) -> Result<()> {
+    project.add_target(WASM_TARGET)?;
+    // One at a time: together, the adapters would switch on `std` in the guest's dependencies.
+    for package in WASM_PACKAGES {
+        clippy(project, &["--package", package, "--target", WASM_TARGET, "--profile", "component"])?;
+    }
+    Ok(())
+}
+
+fn cross(project: &Project) -> Result<()> {
+    for triple in OTHER_SYSTEMS {
+        match project.add_target(triple) {
+            Ok(()) => clippy(project, &["--package", "hostsense", "--target", triple])?,
+            Err(error) => skip(&error.to_string())?,
+        }
+    }
+    Ok(())
+}
+
+fn python(project: &Project) -> Result<()> {
+    let (sh, python) = (&project.sh, toolchains::python(project)?);
+    cmd!(sh, "{python} -m ruff format --check").run()?;
+    cmd!(sh, "{python} -m ruff check").run()?;
+    // One run for each part of the tree, such as tests/live, because their scripts share names.
+    let mut parts = BTreeMap::<String, Vec<String>>::new();
+    for file in files(project)?.into_iter().filter(|file| is_python_source(file)) {
+        let folders = file.split('/').take_while(|name| !name.ends_with(".py")).take(2);
+        parts.entry(folders.collect::<Vec<_>>().join("/")).or_default().push(file);
+    }
+    for sources in parts.values() {
+        cmd!(sh, "{python} -m mypy {sources...}").run()?;
+    }
+    for platform in ["darwin", "win32"] {
+        cmd!(sh, "{python} -m mypy --platform {platform} packages/python/src").run()?;
+    }
+    Ok(())
+}
+
+/// Tests need no type annotations.
+fn is_python_source(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    name.ends_with(".py") && !name.starts_with("test_") && name != "conftest.py"
+}
+
+fn shell(project: &Project) -> Result<()> {
+    let sh = &project.sh;
+    if cmd!(sh, "shellcheck --version").read().is_err() {
+        return skip("shellcheck is not installed");
+    }
+    let is_shell = |line: &str| line.starts_with("#!") && line.ends_with("sh");
+    let is_script = |file: &String| sh.read_file(file).is_ok_and(|text| text.lines().next().is_some_and(is_shell));
+    let scripts: Vec<String> = files(project)?.into_iter().filter(is_script).collect();
+    Ok(cmd!(sh, "shellcheck {scripts...}").run()?)
+}
+
+/// A check that cannot run here is passed over with its reason, except in CI.
+fn skip(reason: &str) -> Result<()> {
+    ensure!(env::var("CI").as_deref() != Ok("true"), "{reason}");
+    eprintln!("skipped: {reason}");
+    Ok(())
+}
+
+/// Every file that Git tracks or would track.
+fn files(project: &Project) -> Result<Vec<String>> {
+    let listed = cmd!(project.sh, "git ls-files -z --cached --others --exclude-standard").read()?;
+    Ok(listed.split_terminator('\0').filter(|file| project.sh.path_exists(file)).map(String::from).collect())
+}

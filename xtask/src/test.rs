@@ -1,0 +1,49 @@
+//! The test suites, each with its set-up.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use xshell::cmd;
+
+use crate::project::Project;
+use crate::{toolchains, wasi};
+
+/// Each host's suite also runs that host's examples.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Suite {
+    /// The guest, the native host and these chores
+    Rust,
+    /// The npm package, the plugin and the playground
+    Js,
+    /// The Python package
+    Python,
+    /// Every case on every host, byte for byte, and the WASI command
+    Conformance,
+}
+
+pub fn run(project: &Project, suite: Suite) -> Result<()> {
+    let sh = &project.sh;
+    match suite {
+        Suite::Rust => cmd!(sh, "cargo test --workspace --no-fail-fast").run()?,
+        Suite::Js => toolchains::npm(project, &["test"])?,
+        Suite::Python => pytest(project, "packages/python/tests")?,
+        Suite::Conformance => {
+            // The same selection as the Rust suite's, so that nothing is compiled twice.
+            cmd!(sh, "cargo build --workspace --all-targets").run()?;
+            toolchains::npm(project, &["run", "build"])?;
+            wasi::build(project)?;
+            pytest(project, "tests/conformance")?;
+        }
+    }
+    Ok(())
+}
+
+/// Tests what `dist` wrote.
+pub fn smoke(project: &Project) -> Result<()> {
+    let python = toolchains::python(project)?;
+    Ok(cmd!(project.sh, "{python} -m pytest tests/dist").run()?)
+}
+
+fn pytest(project: &Project, folder: &str) -> Result<()> {
+    let python = toolchains::python_with_package(project)?;
+    Ok(cmd!(project.sh, "{python} -m pytest {folder}").run()?)
+}
