@@ -1,5 +1,8 @@
 //! The `hostsense` command. The component parses the arguments and renders the answer; this writes it out.
 
+#[cfg(feature = "mcp")]
+mod mcp;
+
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -51,6 +54,9 @@ fn append_exports(exports: &str) -> Result<()> {
 
 fn carry_out(handoff: &Handoff) -> Result<()> {
     match handoff.command.as_str() {
+        #[cfg(feature = "mcp")]
+        "mcp" => mcp::serve(&handoff.options),
+        #[cfg(not(feature = "mcp"))]
         "mcp" => bail!("this build has no MCP server; install it with the `mcp` feature"),
         other => bail!("`{other}` is part of the npm package; run `npx hostsense {other}`"),
     }
