@@ -1,0 +1,61 @@
+"""PID 1 of a run: `python -m rig.supervisor BOX` runs BOX/job.json and writes BOX/outcome.json."""
+
+import fcntl
+import os
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+from .files import read_json, write
+from .replies import Call
+from .server import Server
+
+_SIOCSIFFLAGS = 0x8914
+_IFF_UP = 1
+
+# A company's policy for a client would otherwise apply to the tests too.
+_MACHINE_SETTINGS = ("/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/etc/qwen-code")
+
+
+def _raise_loopback() -> None:
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+
+
+def _cover(folder: Path, keep: list[Path]) -> None:
+    """Mounts an empty folder over `folder`, leaving the folders in `keep` where they were."""
+    handles = {path: os.open(path, os.O_RDONLY) for path in sorted(keep) if folder in path.parents}
+    subprocess.run(["mount", "-t", "tmpfs", "tmpfs", folder], check=True)
+    for path, handle in handles.items():
+        path.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["mount", "--no-canonicalize", "--rbind", f"/proc/1/fd/{handle}", path], check=True)
+        os.close(handle)
+
+
+def main(box: Path) -> None:
+    if os.getpid() != 1:
+        sys.exit("the supervisor changes mounts, so it runs only as PID 1 of a new namespace")
+    job = read_json(box / "job.json")
+    # Clients write to /tmp whatever TMPDIR says.
+    for folder in map(Path, ("/tmp", *_MACHINE_SETTINGS)):
+        if folder.is_dir():
+            _cover(folder, [Path(path) for path in job["keep"]])
+    _raise_loopback()
+    scripts = {name: [Call(*call) for call in calls] for name, calls in job["scripts"].items()}
+    server = Server(scripts, Path(job["repository"]))
+    # Files, because a pipe stays open for as long as anything that the client left running.
+    with (box / "stdout").open("w") as stdout, (box / "stderr").open("w") as stderr:
+        child = subprocess.Popen(
+            job["argv"], env=job["env"], cwd=job["cwd"], stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+        )
+    try:
+        code = child.wait(job["seconds"])
+    except subprocess.TimeoutExpired:
+        code = None
+    write(box / "outcome.json", {"code": code, "requests": list(server.requests)})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
