@@ -1,0 +1,89 @@
+//! Turns the data files into Rust constants, so that nothing is parsed at start-up and a wrong key fails the build.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use toml::{Table, Value};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const SIGNAL_KINDS: [&str; 9] = ["env", "process", "script", "arg", "mcp", "hook", "tool", "prompt", "file"];
+
+fn main() -> Result<()> {
+    for input in ["data", "profiles", "../wit/grants.json"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let mut code = String::new();
+    for (file, constant, name) in
+        [("agents", "AGENTS", "Agents"), ("layout", "LAYOUT", "Layout"), ("launch", "LAUNCH", "Launch")]
+    {
+        let table: Table = fs::read_to_string(format!("data/{file}.toml"))?.parse()?;
+        writeln!(code, "pub static {constant}: {name} = {};", record(name, &table)?)?;
+    }
+    code += &grants()?;
+    code += &profiles()?;
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("data.rs"), code)?)
+}
+
+fn pascal_case(word: &str) -> String {
+    word.split('-').flat_map(|part| [part[..1].to_uppercase(), part[1..].into()]).collect()
+}
+
+/// A table becomes the struct of the same name. Lists of tables may leave fields out.
+fn record(name: &str, table: &Table) -> Result<String> {
+    let is_signal = name == "Signal";
+    if is_signal && !(table.contains_key("grade") && table.contains_key("source")) {
+        return Err(format!("this signal needs a grade and a source: {table}").into());
+    }
+    let mut fields = String::new();
+    for (key, value) in table {
+        match (key.as_str(), value) {
+            ("source", _) if is_signal => {}
+            (kind, _) if is_signal && SIGNAL_KINDS.contains(&kind) => {
+                write!(fields, "kind: Kind::{}, key: {},", pascal_case(kind), literal(key, value)?)?;
+            }
+            _ => write!(fields, "{}: {},", key.replace('-', "_"), literal(key, value)?)?,
+        }
+    }
+    let rest = if ["Signal", "Agent", "Target"].contains(&name) { format!("..{name}::BLANK") } else { String::new() };
+    Ok(format!("{name} {{ {fields} {rest} }}\n"))
+}
+
+fn literal(key: &str, value: &Value) -> Result<String> {
+    Ok(match value {
+        Value::String(word) if key == "grade" || key == "means" => {
+            format!("{}::{}", pascal_case(key), pascal_case(word))
+        }
+        Value::String(text) => format!("{text:?}"),
+        Value::Array(items) => {
+            format!("&[{}]", items.iter().map(|item| literal(key, item)).collect::<Result<Vec<_>>>()?.join(","))
+        }
+        Value::Table(table) => record(&pascal_case(key.trim_end_matches('s')), table)?,
+        other => other.to_string(),
+    })
+}
+
+fn grants() -> Result<String> {
+    let grants: serde_json::Value = serde_json::from_str(&fs::read_to_string("../wit/grants.json")?)?;
+    let mut code = String::new();
+    for name in ["secret_variables", "credential_files"] {
+        writeln!(code, "pub const {}: &[&str] = &{};", name.to_uppercase(), grants[name])?;
+    }
+    for name in ["file_bytes", "input_bytes", "folder_entries", "ancestors"] {
+        writeln!(code, "pub const MAX_{}: usize = {};", name.to_uppercase(), grants["limits"][name])?;
+    }
+    Ok(code)
+}
+
+fn profiles() -> Result<String> {
+    let mut paths = fs::read_dir("profiles")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.sort();
+    let entry = |path: &Path| -> Result<String> {
+        Ok(format!("({:?}, {:?}),", path.file_stem().unwrap_or_default(), fs::read_to_string(path)?.replace('\r', "")))
+    };
+    let entries = paths.iter().map(|path| entry(path)).collect::<Result<String>>()?;
+    Ok(format!("pub static PROFILES: &[(&str, &str)] = &[{entries}];"))
+}

@@ -1,0 +1,179 @@
+//! Every command and flag, defined once. The parser, the help, the man page and the completions all read this.
+
+pub const ABOUT: &str =
+    "Tells an agent plugin, skill, hook or MCP server where it runs, what it can use and how to ask the user";
+pub const EXIT_CODES: &str = "0 answered or ready, 1 blocked, 2 wrong call or unusable input, 3 needs input or unknown";
+
+pub struct Flag {
+    /// Without the dashes.
+    pub name: &'static str,
+    pub short: Option<char>,
+    /// The placeholder of its value. `None` for a switch.
+    pub value: Option<&'static str>,
+    /// The only values allowed, if they are few.
+    pub choices: &'static [&'static str],
+    pub help: &'static str,
+}
+
+pub struct Command {
+    pub name: &'static str,
+    /// Placeholders. One in brackets is optional, and one with `...` repeats.
+    pub operands: &'static [&'static str],
+    pub about: &'static str,
+    pub flags: &'static [Flag],
+    pub example: &'static str,
+}
+
+const fn switch(name: &'static str, help: &'static str) -> Flag {
+    Flag { name, short: None, value: None, choices: &[], help }
+}
+
+const fn valued(name: &'static str, value: &'static str, help: &'static str) -> Flag {
+    Flag { value: Some(value), ..switch(name, help) }
+}
+
+/// Allowed with any command.
+pub const COMMON_FLAGS: &[Flag] = &[
+    switch("json", "Print one JSON object, and never prompt"),
+    switch("explain", "Show all evidence and reasons"),
+    Flag { short: Some('q'), ..switch("quiet", "Print no text on success") },
+    valued("snapshot", "FILE", "Read the world from FILE, and nothing from this machine"),
+    valued("context", "FILE", "JSON with any of tools, skills, prompt, mcp_client, hook_input; - is stdin"),
+    valued("tools", "A,B", "The model's tool names"),
+    valued("skills", "A,B", "The model's skill names, which outrank the disk"),
+    valued("prompt-file", "FILE", "The model's system prompt"),
+    valued("answer", "ID=VALUE", "Resume after a question"),
+    valued("set", "KEY=VALUE", "A setting that the profile declares"),
+    Flag {
+        choices: &crate::world::CAPABILITIES,
+        ..valued("deny", "WHAT", "Withhold env, fs or process; may be repeated")
+    },
+    switch("no-input", "Never prompt; take the default, if there is one"),
+    switch("terminal", "Prompt on the terminal, even under an agent"),
+    Flag {
+        choices: &["auto", "always", "never"],
+        ..valued("color", "WHEN", "auto, always or never; auto obeys NO_COLOR")
+    },
+    Flag { short: Some('h'), ..switch("help", "Show help") },
+    Flag { short: Some('V'), ..switch("version", "Show the version") },
+];
+
+const DEFAULT: Flag = valued("default", "ID", "The choice to take when nobody can answer");
+
+/// The first is the default.
+pub const COMMANDS: &[Command] = &[
+    Command {
+        name: "detect",
+        operands: &[],
+        about: "Name the agent and environment, and how to ask the user",
+        flags: &[],
+        example: "detect --explain",
+    },
+    Command {
+        name: "is",
+        operands: &["WHAT"],
+        about: "Exit 0 or 1; WHAT is agent, an agent id, an environment or ci",
+        flags: &[],
+        example: "is agent && echo 'no prompts here'",
+    },
+    Command {
+        name: "plugins",
+        operands: &[],
+        about: "List the plugins and skills that load, and why not the others",
+        flags: &[],
+        example: "plugins --json",
+    },
+    Command {
+        name: "check",
+        operands: &["PROFILE"],
+        about: "Resolve the provider, integrations and checks of a built-in or .toml profile",
+        flags: &[
+            valued("task", "NAME", "Only the integrations that serve this task"),
+            switch("markdown", "Print Markdown"),
+        ],
+        example: "check ./my-plugin.toml --tools Bash,mcp__tracker__search",
+    },
+    Command {
+        name: "spawn",
+        operands: &["CLI"],
+        about: "Say whether launching an agent from here will work",
+        flags: &[
+            valued("target-version", "V", "Judge a bundled copy of this version"),
+            switch("probe", "Run the program to ask for its version and login; calls no model"),
+        ],
+        example: "spawn \"$AGENT_CLI\" --probe",
+    },
+    Command {
+        name: "ask",
+        operands: &["QUESTION"],
+        about: "Put a question to the user by the best channel",
+        flags: &[
+            valued("option", "ID[=LABEL]", "A choice; give two or more. LABEL may end in ': description'"),
+            valued("id", "NAME", "The question's id for --answer (default: choice)"),
+            DEFAULT,
+        ],
+        example: "ask 'Deploy where?' --option staging --option prod=Production --default staging",
+    },
+    Command {
+        name: "recover",
+        operands: &[],
+        about: "Ask how to go on after a failed step",
+        flags: &[
+            valued("step", "TEXT", "What was being done"),
+            valued("error", "TEXT", "What went wrong"),
+            valued("suggestion", "TEXT", "The fix that auto-fix stands for"),
+            valued("previous-fix", "TEXT", "A fix that was tried already; may be repeated"),
+            DEFAULT,
+        ],
+        example: "recover --step build --error 'missing module' --default abort",
+    },
+    Command {
+        name: "vet",
+        operands: &["PROFILE", "INTEGRATION", "FILE"],
+        about: "Accept an integration's result, or name its fallback",
+        flags: &[
+            valued("against", "FILE", "The built-in search results, to drop duplicates of"),
+            valued("format", "NAME", "The format that a figure claims, in place of its extension"),
+        ],
+        example: "vet ./my-plugin.toml diagrams figure.svg",
+    },
+    Command {
+        name: "profile",
+        operands: &["ACTION", "[PROFILE...]"],
+        about: "Work on profiles; ACTION is list, show, new, lint or schema",
+        flags: &[switch("toml", "With show: print the profile's source")],
+        example: "profile new my-plugin > my-plugin.toml",
+    },
+    Command {
+        name: "record",
+        operands: &["[ARGS...]"],
+        about: "Print a snapshot of all that the command ARGS reads, without secrets",
+        flags: &[],
+        example: "record plugins > snapshot.json",
+    },
+    Command {
+        name: "hook",
+        operands: &["[PROFILE...]"],
+        about: "Brief the model at session start, from a hook's input",
+        flags: &[valued(
+            "gate",
+            "TOOL",
+            "Before a tool call: refuse TOOL or 'TOOL(COMMAND*)' while a profile is blocked",
+        )],
+        example: "hook ./my-plugin.toml --gate 'Bash(deploy*)'",
+    },
+    Command {
+        name: "mcp",
+        operands: &[],
+        about: "Serve these answers over MCP on stdio (native command only)",
+        flags: &[valued("elicitation-timeout", "SECONDS", "How long to wait for a form (default: 120)")],
+        example: "mcp",
+    },
+    Command {
+        name: "pack",
+        operands: &["DIR"],
+        about: "Put a self-contained runtime into a skill (npm package only)",
+        flags: &[valued("profile", "FILE", "A profile to ship with it")],
+        example: "pack skills/my-skill --profile my-plugin.toml",
+    },
+];

@@ -1,0 +1,224 @@
+//! The shapes of the files in `data/`, which the build script compiles in. Each file explains its own keys.
+
+/// `data/agents.toml`.
+pub struct Agents {
+    pub override_variable: &'static str,
+    pub name_variable: &'static str,
+    pub short_name_variable: &'static str,
+    pub default_environment: &'static str,
+    pub desktop_environment: &'static str,
+    pub interpreters: &'static [&'static str],
+    pub interpreter_value_flags: &'static [&'static str],
+    pub interpreter_inline_flags: &'static [&'static str],
+    pub pre_tool_events: &'static [&'static str],
+    pub signals: &'static [Signal],
+    pub agents: &'static [Agent],
+}
+
+pub struct Agent {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub imitates: &'static [&'static str],
+    pub built_on: &'static str,
+    pub environment: &'static str,
+    pub always_an_ancestor: bool,
+    pub shows_forms: bool,
+    pub loads_plugins: bool,
+    pub project_skills: &'static [&'static str],
+    pub user_skills: &'static [&'static str],
+    pub signals: &'static [Signal],
+}
+
+impl Agent {
+    pub const BLANK: Self = Self {
+        id: "",
+        name: "",
+        aliases: &[],
+        imitates: &[],
+        built_on: "",
+        environment: "",
+        always_an_ancestor: false,
+        shows_forms: true,
+        loads_plugins: false,
+        project_skills: &[".agents/skills"],
+        user_skills: &[".agents/skills"],
+        signals: &[],
+    };
+
+    pub fn find(id: &str) -> Option<&'static Self> {
+        AGENTS.agents.iter().find(|agent| agent.id == id)
+    }
+}
+
+impl Agents {
+    pub fn ids(&self) -> alloc::vec::Vec<&'static str> {
+        self.agents.iter().map(|agent| agent.id).collect()
+    }
+
+    pub fn environments(&self) -> alloc::vec::Vec<&'static str> {
+        let own = self.agents.iter().map(|agent| agent.environment).filter(|name| !name.is_empty());
+        own.chain([self.desktop_environment, self.default_environment]).collect()
+    }
+}
+
+pub struct Signal {
+    pub kind: Kind,
+    pub key: &'static str,
+    pub is: &'static [&'static str],
+    pub and_env: &'static str,
+    pub and_is: &'static [&'static str],
+    pub means: &'static [Means],
+    pub grade: Grade,
+}
+
+impl Signal {
+    const BLANK: Self = Self {
+        kind: Kind::Env,
+        key: "",
+        is: &[],
+        and_env: "",
+        and_is: &[],
+        means: &[Means::Identity],
+        grade: Grade::PeerOnly,
+    };
+
+    pub fn means(&self, meaning: Means) -> bool {
+        self.means.contains(&meaning)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Env,
+    Process,
+    Script,
+    Arg,
+    Mcp,
+    Hook,
+    Tool,
+    Prompt,
+    File,
+}
+
+/// Weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    FalsePositiveProne,
+    PeerOnly,
+    VendorSource,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Means {
+    Identity,
+    Fallback,
+    Place,
+    Hint,
+    Version,
+    Session,
+    Surface,
+    Project,
+    Shell,
+    Hook,
+    McpServer,
+    Attended,
+    Unattended,
+    Offline,
+    NoForms,
+    Desktop,
+    Ci,
+    Editor,
+}
+
+/// `data/layout.toml`.
+pub struct Layout {
+    pub home_variables: &'static [&'static str],
+    pub config_variable: &'static str,
+    pub config_folder: &'static str,
+    pub plugins_variable: &'static str,
+    pub inline_variable: &'static str,
+    pub seed_variable: &'static str,
+    pub safe_variable: &'static str,
+    pub safe_flag: &'static str,
+    pub bare_variable: &'static str,
+    pub bare_flag: &'static str,
+    pub extra_folder_flag: &'static str,
+    pub no_skills_flag: &'static str,
+    pub inline_flag: &'static str,
+    pub settings_flag: &'static str,
+    pub sources_flag: &'static str,
+    pub manifest_folder: &'static str,
+    pub managed_linux: &'static str,
+    pub managed_macos: &'static str,
+    pub managed_windows: &'static str,
+    pub mount_environment: &'static str,
+    pub mount_homes: &'static str,
+    pub mount_plugins: &'static str,
+    pub mount_skills: &'static str,
+    pub project_instructions: &'static [&'static str],
+    pub user_instructions: &'static str,
+    pub skill_blocks: &'static [&'static str],
+    pub reminder_blocks: &'static [&'static str],
+    pub connector_prefix: &'static str,
+    pub private_files: &'static [&'static str],
+    pub private_keys: &'static [&'static str],
+    pub token_prefixes: &'static [&'static str],
+    pub question_tool: &'static str,
+}
+
+/// `data/launch.toml`.
+pub struct Launch {
+    pub targets: &'static [Target],
+}
+
+pub struct Target {
+    pub program: &'static str,
+    pub agent: &'static str,
+    pub package: &'static str,
+    pub nested_variables: &'static [&'static str],
+    pub guard_variable: &'static str,
+    pub guard_versions: &'static str,
+    pub stripped_variable: &'static str,
+    pub stripping_versions: &'static str,
+    pub stripping_marker: &'static str,
+    pub login_variables: &'static [&'static str],
+    pub login_file: &'static str,
+    pub login_settings: &'static [&'static str],
+    pub login_probe: &'static [&'static str],
+}
+
+impl Target {
+    const BLANK: Self = Self {
+        program: "",
+        agent: "",
+        package: "",
+        nested_variables: &[],
+        guard_variable: "",
+        guard_versions: "",
+        stripped_variable: "",
+        stripping_versions: "",
+        stripping_marker: "",
+        login_variables: &[],
+        login_file: "",
+        login_settings: &[],
+        login_probe: &[],
+    };
+
+    /// By its program's name or its agent's id.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        LAUNCH.targets.iter().find(|target| target.program == name || target.agent == name)
+    }
+
+    pub fn programs() -> alloc::vec::Vec<&'static str> {
+        LAUNCH.targets.iter().map(|target| target.program).collect()
+    }
+}
+
+#[allow(clippy::needless_update)]
+mod generated {
+    use super::*;
+    include!(concat!(env!("OUT_DIR"), "/data.rs"));
+}
+
+pub use generated::*;

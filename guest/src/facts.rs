@@ -1,0 +1,34 @@
+//! What one call knows, each part worked out at most once and only when it is needed.
+
+use core::cell::OnceCell;
+
+use crate::detect::{self, Detected};
+use crate::plugins::{self, Catalog};
+use crate::project::Project;
+use crate::world::Machine;
+
+pub struct Facts<'a> {
+    pub machine: &'a Machine<'a>,
+    pub detected: Detected,
+    project: OnceCell<Project>,
+    catalog: OnceCell<Catalog>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(machine: &'a Machine<'a>) -> Self {
+        Self { machine, detected: detect::detect(machine), project: OnceCell::new(), catalog: OnceCell::new() }
+    }
+
+    pub fn project(&self) -> &Project {
+        self.project.get_or_init(|| Project::open(self.machine, &self.detected))
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.catalog.get_or_init(|| self.scan())
+    }
+
+    /// A catalog of the caller's own.
+    pub fn scan(&self) -> Catalog {
+        plugins::catalog(self.machine, &self.detected, self.project())
+    }
+}

@@ -1,0 +1,115 @@
+//! JSON with limits, and the pruning that keeps unrelated settings out of recordings.
+
+use serde_json::{Map, Value};
+
+use crate::prelude::*;
+
+/// Each object costs some hundred bytes of memory, however short its text.
+const MAX_OBJECTS: usize = 250_000;
+
+/// The error is a cause such as `is not valid JSON: expected value at line 2 column 9`. It quotes nothing.
+pub fn parse(text: &str) -> Result<Value, String> {
+    if text.len() > MAX_OBJECTS && text.bytes().filter(|&byte| byte == b'{').count() > MAX_OBJECTS {
+        return Err(format!("has more than {MAX_OBJECTS} objects"));
+    }
+    serde_json::from_str(text).map_err(|error| format!("is not valid JSON: {error}"))
+}
+
+/// Text that fails to parse in the same way at the same place, with the words blanked.
+pub fn blank_broken(text: &str) -> String {
+    let (line, column) = serde_json::from_str::<Value>(text).err().map_or((0, 0), |it| (it.line(), it.column()));
+    let end = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum::<usize>() + column.max(1);
+    let (mut in_string, mut escaped) = (false, false);
+    let blank = |(at, byte): (usize, u8)| {
+        let kept = match byte {
+            b'{' | b'"' | b'\\' | ..b' ' => byte,
+            _ if at >= end => b' ',
+            0x80.. => b'x',
+            _ if in_string && !escaped => b'a',
+            b'1'..=b'9' => b'1',
+            _ => byte,
+        };
+        in_string ^= byte == b'"' && !escaped;
+        escaped = in_string && byte == b'\\' && !escaped;
+        char::from(kept)
+    };
+    text.bytes().enumerate().map(blank).collect()
+}
+
+/// The keys of a JSON pointer.
+pub fn steps(pointer: &str) -> Vec<String> {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect()
+}
+
+/// Only what `pointers` reach. A step `*` stands for every key or index.
+pub fn prune(value: Value, pointers: &[&str]) -> Value {
+    if pointers.contains(&"") {
+        return value;
+    }
+    let below = |key: &str| -> Vec<&str> {
+        let rest = |pointer: &&'_ str| pointer[1..].find('/').map_or(pointer.len(), |at| at + 1);
+        let split = pointers.iter().map(|pointer| pointer.split_at(rest(pointer)));
+        split
+            .filter(|(step, _)| matches!(&step[1..], step if step == "*" || step == key))
+            .map(|(_, rest)| rest)
+            .collect()
+    };
+    match value {
+        Value::Object(object) => {
+            let kept = object.into_iter().filter_map(|(key, value)| {
+                let below = below(&key);
+                (!below.is_empty()).then(|| (key, prune(value, &below)))
+            });
+            Value::Object(kept.fold(Map::new(), |mut object, (key, value)| {
+                object.insert(key, value);
+                object
+            }))
+        }
+        Value::Array(items) => Value::Array(items.into_iter().map(|item| prune(item, &below("*"))).collect()),
+        _ => Value::Null,
+    }
+}
+
+/// A document that has only `leaf`, where `document` has `steps`.
+pub fn only(document: &Value, steps: &[String], leaf: Value) -> Value {
+    let Some((step, rest)) = steps.split_first() else { return leaf };
+    match (document, step.parse::<usize>()) {
+        (Value::Array(items), Ok(index)) if index < items.len() => {
+            let mut kept = vec![Value::Null; index];
+            kept.push(only(&items[index], rest, leaf));
+            Value::Array(kept)
+        }
+        _ => object([(step, only(&document[step], rest, leaf))]),
+    }
+}
+
+pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    let mut object = Map::new();
+    for (key, value) in fields {
+        object.insert(key.into(), value);
+    }
+    Value::Object(object)
+}
+
+/// A string, number or boolean as text.
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A string that is not empty.
+pub fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}
+
+/// The items of an array, or the value itself as the only one.
+pub fn one_or_many(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        Value::Null => &[],
+        _ => core::slice::from_ref(value),
+    }
+}

@@ -1,0 +1,111 @@
+//! A `Key: value` field as people write it in Markdown: in any case, in a bullet, table or heading, with emphasis.
+//! Code fences and comments hold examples, so they do not count.
+
+use crate::prelude::*;
+
+const MAX_ITEMS: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Field {
+    /// What follows the key on its line.
+    pub value: String,
+    /// The list or the indented lines below it.
+    pub items: Vec<String>,
+}
+
+impl Field {
+    /// Text that parses to the same field.
+    pub fn to_text(&self, key: &str) -> String {
+        self.items.iter().fold(format!("- {key}: {}", self.value), |text, item| text + "\n  - " + item)
+    }
+
+    /// The value, or the first item when the value is on the line below.
+    pub fn first(&self) -> &str {
+        if self.value.is_empty() { self.items.first().map_or("", String::as_str) } else { &self.value }
+    }
+}
+
+/// The first field named `key` that is not empty.
+pub fn field(text: &str, key: &str) -> Option<Field> {
+    let text = without_comments(text);
+    let mut lines = prose_lines(&text);
+    while let Some(line) = lines.next() {
+        let Some(value) = value_of(line, key) else { continue };
+        let items = if value.is_empty() { items_below(line, lines.clone()) } else { Vec::new() };
+        if !value.is_empty() || !items.is_empty() {
+            return Some(Field { value, items });
+        }
+    }
+    None
+}
+
+fn without_comments(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("<!--")
+        && let Some((_, after)) = after.split_once("-->")
+    {
+        kept += before;
+        rest = after;
+    }
+    kept + rest
+}
+
+fn prose_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut fenced = false;
+    text.lines().filter(move |line| {
+        let start = line.trim_start();
+        let is_fence =
+            start.starts_with("```") && !start.trim_start_matches('`').contains('`') || start.starts_with("~~~");
+        fenced ^= is_fence;
+        !fenced && !is_fence
+    })
+}
+
+/// The line after its bullet or number, if it has one.
+pub fn after_bullet(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = if numbered.len() < line.len() {
+        numbered.strip_prefix(['.', ')'])
+    } else {
+        line.strip_prefix(['-', '*', '+', '•', '–'])
+    };
+    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map(str::trim)
+}
+
+/// Without the emphasis, quotes and spaces around it.
+pub fn unadorned(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "*_`\"'“”‘’\u{200b}\u{feff}".contains(c))
+}
+
+fn is_heading(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+fn value_of(line: &str, key: &str) -> Option<String> {
+    let start = line.trim_start().trim_start_matches(['>', '#', ' ']);
+    let start = after_bullet(start).unwrap_or(start);
+    let (name, value) = match start.strip_prefix('|') {
+        Some(row) => row.split_once('|').map(|(name, rest)| (name, rest.split('|').next().unwrap_or_default()))?,
+        None => start.split_once([':', '：', '=']).or_else(|| is_heading(line).then_some((start, "")))?,
+    };
+    let name = unadorned(name);
+    // Editors escape the underscores of a name.
+    let is_key = name.len() <= 2 * key.len() && name.replace("\\_", "_").eq_ignore_ascii_case(key);
+    is_key.then(|| cleaned(value))
+}
+
+fn cleaned(value: &str) -> String {
+    unadorned(value.split(" #").next().unwrap_or_default()).into()
+}
+
+fn items_below<'a>(key_line: &str, lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let belongs = |line: &&str| match after_bullet(key_line) {
+        _ if is_heading(key_line) => !is_heading(line),
+        Some(_) => indent(line) > indent(key_line),
+        None => indent(line) > indent(key_line) || after_bullet(line).is_some(),
+    };
+    let below = lines.filter(|line| !line.trim().is_empty()).take_while(belongs).take(MAX_ITEMS);
+    below.map(|line| cleaned(after_bullet(line).unwrap_or(line))).filter(|item| !item.is_empty()).collect()
+}

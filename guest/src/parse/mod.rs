@@ -1,0 +1,9 @@
+//! Readers for the formats that people and clients write. Each is a pure function of its text.
+
+pub mod frontmatter;
+pub mod json;
+pub mod markdown;
+pub mod prompt;
+pub mod toggles;
+pub mod tool_name;
+pub mod version;

@@ -1,0 +1,131 @@
+//! Small things done to text everywhere.
+
+use crate::prelude::*;
+
+/// Text as editors save it: UTF-8 or marked UTF-16, with any line ending. `None` for a binary file.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes),
+    };
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\0') {
+        return None;
+    }
+    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
+}
+
+/// Whether a character can move the cursor, restyle a terminal or reorder the text around it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line that a terminal shows as it is.
+pub fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\n' | '\r' | '\t' => ' ',
+        _ if is_unprintable(c) => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+pub fn shorten(text: &str, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
+}
+
+/// Whether `text` is a short name with no spaces, quotes or markup.
+pub fn is_identifier(text: &str) -> bool {
+    (1..=128).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.:+".contains(&b))
+}
+
+/// Whether a variable's value means "on". Wrappers blank a marker or set it to 0 in place of removing it.
+pub fn is_truthy(value: &str) -> bool {
+    !is_among(value.trim(), &["", "0", "false", "no", "off"])
+}
+
+/// Whether `word` is in `list`, in any case.
+pub fn is_among(word: &str, list: &[impl AsRef<str>]) -> bool {
+    list.iter().any(|item| item.as_ref().eq_ignore_ascii_case(word))
+}
+
+/// Matches with `*` as the only wildcard.
+pub fn glob(pattern: &str, text: &str) -> bool {
+    let Some((head, pattern)) = pattern.split_once('*') else { return pattern == text };
+    let Some(text) = text.strip_prefix(head) else { return false };
+    let (middle, tail) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let skip_past = |rest: &'_ str, part: &str| rest.find(part).map(|at| at + part.len());
+    text.strip_suffix(tail).is_some_and(|between| {
+        middle.split_terminator('*').try_fold(0, |at, part| Some(at + skip_past(&between[at..], part)?)).is_some()
+    })
+}
+
+pub fn glob_any(patterns: &[&str], text: &str) -> bool {
+    patterns.iter().any(|pattern| glob(pattern, text))
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn list(items: &[impl AsRef<str>], last_word: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {last_word} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `1 skill`, `2 skills`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The known word that `given` is probably a slip for.
+pub fn closest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
+    let given = shorten(given, 64).to_ascii_lowercase();
+    let near = known.iter().map(|word| (edit_distance(&given, &word.to_ascii_lowercase()), *word));
+    let best = near.filter(|(edits, word)| *edits <= (word.len() / 3).clamp(1, 3)).min_by_key(|(edits, _)| *edits);
+    let by_prefix = || known.iter().copied().find(|word| given.len() > 2 && word.starts_with(&given));
+    best.map(|(_, word)| word).or_else(by_prefix)
+}
+
+/// A hint for a word that is not one of `known`.
+pub fn suggest(given: &str, known: &[&str]) -> String {
+    match closest(given, known) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None if known.is_empty() => "there is none to choose from".into(),
+        None => format!("use {}", list(known, "or")),
+    }
+}
+
+/// Edits from `a` to `b`, a swap of neighbours counting as one.
+fn edit_distance(a: &str, b: &str) -> usize {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
+    for i in 0..a.len() {
+        let mut row = vec![i + 1];
+        for j in 0..b.len() {
+            let mut edits = (rows[i][j] + usize::from(a[i] != b[j])).min(rows[i][j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
+                edits = edits.min(rows[i - 1][j - 1] + 1);
+            }
+            row.push(edits);
+        }
+        rows.push(row);
+    }
+    rows[a.len()][b.len()]
+}
+
+/// Adds the items that `list` does not have yet, keeping their order.
+pub fn extend_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The conversation around the call: prompt, tools, skills, MCP client and hook input.
+
+use core::cell::OnceCell;
+
+use serde_json::Value;
+
+use super::Machine;
+use crate::data::{LAYOUT, MAX_FILE_BYTES};
+use crate::parse::{json, prompt};
+use crate::prelude::*;
+use crate::text;
+
+#[derive(Default)]
+pub struct Remembered {
+    prompt: OnceCell<Option<String>>,
+    tools: OnceCell<Tools>,
+    mcp_client: OnceCell<Option<Value>>,
+    hook_input: OnceCell<Option<Value>>,
+}
+
+pub struct Tools {
+    /// The given tools and the prompt's deferred ones, sorted.
+    pub names: Vec<String>,
+    /// Whether a list was given, so that a tool's absence means something.
+    pub complete: bool,
+}
+
+fn sorted(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.trim().into()).collect();
+    names.retain(|name| !name.is_empty());
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+impl Machine<'_> {
+    /// Readers note the excerpts that they use, with [`Recording::prompt`](super::Recording::prompt).
+    pub fn peek_prompt(&self) -> Option<&str> {
+        let fetch = || {
+            let prompt = self.context.prompt.clone().or_else(|| self.world.prompt())?;
+            if prompt.len() > MAX_FILE_BYTES {
+                self.warn(format!("the prompt is larger than {} MiB, so it was not read", MAX_FILE_BYTES >> 20));
+                return None;
+            }
+            self.note(|recording| recording.prompt(String::new()));
+            text::decode(prompt.replace('\0', " ").as_bytes())
+        };
+        self.conversation.prompt.get_or_init(fetch).as_deref()
+    }
+
+    pub fn tools(&self) -> &Tools {
+        self.conversation.tools.get_or_init(|| {
+            let given = self.context.tools.clone().or_else(|| self.world.tools());
+            let deferred = self.peek_prompt().map(prompt::deferred_tools).unwrap_or_default();
+            self.note(|recording| {
+                recording.set("tools", given.clone().map(sorted).into());
+                if !deferred.is_empty() {
+                    recording.prompt(format!("<deferred-tools>\n{}\n</deferred-tools>", deferred.join("\n")));
+                }
+            });
+            Tools { complete: given.is_some(), names: sorted(given.into_iter().flatten().chain(deferred)) }
+        })
+    }
+
+    /// The session's own list of skills, sorted: the given one, else the prompt's.
+    pub fn listed_skills(&self) -> Option<Vec<String>> {
+        if let Some(given) = self.context.skills.clone().or_else(|| self.world.skills()).map(sorted) {
+            self.note(|recording| recording.set("skills", given.clone().into()));
+            return Some(given);
+        }
+        let listed = sorted(prompt::skills(self.peek_prompt()?)?);
+        self.note(|recording| {
+            let names: String = listed.iter().map(|name| format!("<name>{name}</name>\n")).collect();
+            recording.prompt(format!("<{0}>\n{names}</{0}>", LAYOUT.skill_blocks[0]));
+        });
+        Some(listed)
+    }
+
+    pub fn mcp_client(&self) -> Option<&Value> {
+        let fetch = || {
+            let client = self.context.mcp_client.clone().or_else(|| self.world.mcp_client())?;
+            let client = json::prune(client, &["/name", "/version", "/capabilities/elicitation"]);
+            self.note(|recording| recording.set("mcp_client", client.clone()));
+            Some(client)
+        };
+        self.conversation.mcp_client.get_or_init(fetch).as_ref()
+    }
+
+    /// A tool's input may hold anything, so it is not noted.
+    pub fn peek_hook_input(&self) -> Option<&Value> {
+        let fetch = || {
+            let input = self.context.hook_input.clone().or_else(|| self.world.hook_input())?;
+            self.note(|recording| recording.set("hook_input", json::object([])));
+            Some(input)
+        };
+        self.conversation.hook_input.get_or_init(fetch).as_ref()
+    }
+
+    /// One text field of the hook's input.
+    pub fn hook_field(&self, key: &str) -> Option<&str> {
+        let value = json::text(&self.peek_hook_input()?[key])?;
+        self.note(|recording| recording.set("hook_input", json::object([(key, value.into())])));
+        Some(value)
+    }
+}

@@ -1,0 +1,189 @@
+//! The one way in which the engine sees anything. It applies `--deny`, the caller's context, the grants and the limits,
+//! and notes what was read for `record`.
+
+mod context;
+mod conversation;
+mod files;
+mod path;
+mod recording;
+mod snapshot;
+
+use core::cell::{OnceCell, RefCell};
+
+pub use context::Context;
+pub use files::{Fault, Reach};
+pub use path::Paths;
+pub use recording::Recording;
+pub use snapshot::Snapshot;
+
+use crate::data::{LAYOUT, MAX_ANCESTORS};
+use crate::error::{Error, Result};
+use crate::host::{Process, Variable, World};
+use crate::prelude::*;
+use crate::report::Warning;
+use crate::secrets::{self, Exposure, WITHHELD};
+use crate::text;
+
+pub const CAPABILITIES: [&str; 3] = ["env", "fs", "process"];
+
+/// Past this, warnings are counted and not kept.
+const MAX_WARNINGS: usize = 100;
+
+/// A look-up that was not allowed, which differs from one that found nothing.
+pub struct Denied;
+
+pub struct Machine<'a> {
+    world: &'a dyn World,
+    context: Context,
+    denied: RefCell<Vec<&'static str>>,
+    pub os: String,
+    pub paths: Paths,
+    conversation: conversation::Remembered,
+    files: files::Remembered,
+    home: OnceCell<Option<String>>,
+    warnings: RefCell<Vec<String>>,
+    recording: Option<RefCell<Recording>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(world: &'a dyn World, context: Context, deny: &[String], record: bool) -> Result<Self> {
+        let known = |name: &String| {
+            CAPABILITIES
+                .into_iter()
+                .find(|it| it == name)
+                .ok_or_else(|| Error::unknown("capability", name, &CAPABILITIES))
+        };
+        let os = world.os();
+        Ok(Self {
+            world,
+            context,
+            denied: RefCell::new(deny.iter().map(known).collect::<Result<_>>()?),
+            paths: Paths { windows: os == "windows" },
+            os,
+            conversation: Default::default(),
+            files: Default::default(),
+            home: OnceCell::new(),
+            warnings: RefCell::default(),
+            recording: record.then(RefCell::default),
+        })
+    }
+
+    /// Whether the caller, or so far the host, has withheld a capability.
+    pub fn denies(&self, capability: &str) -> bool {
+        self.denied.borrow().contains(&capability)
+    }
+
+    fn withheld_by_host(&self, capability: &'static str) {
+        if !self.denies(capability) {
+            self.denied.borrow_mut().push(capability);
+        }
+    }
+
+    /// Adds to the recording, if one is being made.
+    pub fn note(&self, add: impl FnOnce(&mut Recording)) {
+        if let Some(recording) = &self.recording {
+            add(&mut recording.borrow_mut());
+        }
+    }
+
+    /// The snapshot of all that was noted.
+    pub fn recorded(&self) -> Option<serde_json::Value> {
+        Some(self.recording.as_ref()?.take().finish(&self.os, self.paths, &self.denied.borrow()))
+    }
+
+    pub fn warn(&self, message: String) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.iter().take(MAX_WARNINGS).any(|earlier| *earlier == message) {
+            warnings.push(message);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let warnings = self.warnings.borrow();
+        let more = (warnings.len() > MAX_WARNINGS).then(|| format!("and {} more", warnings.len() - MAX_WARNINGS));
+        warnings.iter().take(MAX_WARNINGS).cloned().chain(more).map(|message| Warning { message }).collect()
+    }
+
+    /// Many variables in one call, none of them secret. The caller passes those that it uses to [`Self::note_var`].
+    pub fn peek_vars(&self, names: &[&str]) -> core::result::Result<Vec<Option<String>>, Denied> {
+        if self.denies("env") {
+            return Err(Denied);
+        }
+        let value = |variable| match variable {
+            Variable::Text(text) => Ok(Some(text).filter(|text: &String| !text.trim().is_empty())),
+            Variable::Unset => Ok(None),
+            Variable::Denied => {
+                self.withheld_by_host("env");
+                Err(Denied)
+            }
+        };
+        self.world.vars(names).into_iter().map(value).collect()
+    }
+
+    pub fn note_var(&self, name: &str, value: &str) {
+        self.note(|recording| recording.variable(name, &secrets::scrub(value)));
+    }
+
+    /// A variable that is not blank. A secret one is only ever [`WITHHELD`].
+    pub fn try_var(&self, name: &str, exposure: Exposure) -> core::result::Result<Option<String>, Denied> {
+        let value = if !secrets::is_secret_name(name) {
+            self.peek_vars(&[name])?.pop().flatten().map(|value| exposure.mask(&value))
+        } else if self.denies("env") {
+            return Err(Denied);
+        } else {
+            let is_set = self.world.is_set(name).ok_or(Denied).inspect_err(|_| self.withheld_by_host("env"))?;
+            is_set.then(|| WITHHELD.into())
+        };
+        Ok(value.inspect(|value| self.note_var(name, value)))
+    }
+
+    pub fn var(&self, name: &str) -> Option<String> {
+        self.try_var(name, Exposure::Shown).ok().flatten()
+    }
+
+    /// Whether a variable is set to something that means "on".
+    pub fn flag(&self, name: &str) -> bool {
+        self.var(name).is_some_and(|value| text::is_truthy(&value))
+    }
+
+    pub fn home(&self) -> Option<&str> {
+        let find = || {
+            let mut names = LAYOUT.home_variables.to_vec();
+            // Git Bash sets HOME too, in a form that Windows programs do not use.
+            if self.paths.windows {
+                names.reverse();
+            }
+            names.iter().find_map(|name| self.paths.absolute(&self.var(name)?))
+        };
+        self.home.get_or_init(find).as_deref()
+    }
+
+    /// `path` with a leading `~` or `$HOME` expanded.
+    pub fn expand_home(&self, path: &str) -> String {
+        let rest = ["~", "$HOME", "${HOME}"].iter().find_map(|start| path.strip_prefix(start));
+        match rest
+            .filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
+            .and_then(|rest| Some((self.home()?, rest)))
+        {
+            Some((home, rest)) => self.paths.join(home, rest.trim_start_matches(['/', '\\'])),
+            None => path.into(),
+        }
+    }
+
+    pub fn cwd(&self) -> Option<String> {
+        let cwd = self.paths.absolute(&self.world.cwd()?)?;
+        self.note(|recording| recording.set("cwd", cwd.clone().into()));
+        Some(cwd)
+    }
+
+    /// Arguments may hold anything, so the caller notes only the ones that it uses.
+    pub fn peek_ancestors(&self) -> Option<Vec<Process>> {
+        let mut ancestors = if self.denies("process") { None } else { self.world.ancestors() }?;
+        ancestors.truncate(MAX_ANCESTORS);
+        Some(ancestors)
+    }
+
+    pub fn terminal(&self) -> Option<bool> {
+        self.world.terminal().inspect(|&terminal| self.note(|recording| recording.set("terminal", terminal.into())))
+    }
+}
