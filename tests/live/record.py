@@ -46,6 +46,15 @@ def _files(box: Box) -> dict[str, str]:
     return {str(path): path.read_text(encoding="utf-8") for path in kept}
 
 
+def _expected(loaded: Loaded, skills_only: bool) -> Json:
+    expected: Json = {"skills": {"$only": [{"id": skill} for skill in loaded.skills]}}
+    if not skills_only:
+        expected["loaded"] = {"$only": list(loaded.paths)}
+        if loaded.paths:
+            expected["plugins"] = [{"id": plugin, "path": path} for plugin, path in loaded.paths.items()]
+    return expected
+
+
 def _case(name: str, layout: Layout) -> Json:
     with _box_with(clients.CLAUDE) as box:
         start = layout(box)
@@ -65,11 +74,7 @@ def _case(name: str, layout: Layout) -> Json:
                 "ancestors": [{"name": "claude", "argv": ["claude", *start.flags], "cwd": cwd}],
             },
             "exit": 0,
-            "expect": {
-                "loaded": {"$only": list(loaded.paths)},
-                "plugins": [{"id": plugin, "state": "loaded", "path": path} for plugin, path in loaded.paths.items()],
-                "skills": {"$only": [{"id": skill} for skill in loaded.skills]},
-            },
+            "expect": _expected(loaded, start.skills_only),
         }
         neutral: Json = json.loads(json.dumps(case).replace(str(box.home), "/home/user"))
         return neutral

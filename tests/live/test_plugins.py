@@ -19,10 +19,12 @@ class AgreementTest(LiveTest):
         super().setUp()
         self.box.add(CLAUDE)
 
-    def assert_agrees(self, flags=(), cwd=None, note=None):
+    def assert_agrees(self, flags=(), cwd=None, skills_only=False, note=None):
         run = settled_session(self.box, [CLAUDE.shell(self.box.reporter("plugins"))], flags, cwd)
         client, ours = Loaded.from_init_line(run), Loaded.from_report(self.box.report(run))
-        self.assertEqual(vars(ours), vars(client), note)
+        self.assertEqual(ours.skills, client.skills, note)
+        if not skills_only:
+            self.assertEqual(ours.paths, client.paths, note)
         return client
 
 

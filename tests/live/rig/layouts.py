@@ -15,6 +15,8 @@ class Start(NamedTuple):
 
     flags: tuple[str, ...] = ()
     cwd: Path | None = None
+    skills_only: bool = False
+    """The client lists plugins that give the session nothing. hostsense reports those as off."""
 
 
 Layout = Callable[[Box], Start]
@@ -214,9 +216,16 @@ def setting_sources_flag(box: Box) -> Start:
 
 @_layout
 def bare_mode(box: Box) -> Start:
-    """--bare keeps installed plugins, but gives the session no skills."""
+    """--bare gives the session no skills, not even those of installed plugins."""
     _one_of_each_kind(box)
-    return Start(("--bare",))
+    return Start(("--bare",), skills_only=True)
+
+
+@_layout
+def safe_mode(box: Box) -> Start:
+    """--safe-mode gives the session no skills."""
+    _one_of_each_kind(box)
+    return Start(("--safe-mode",), skills_only=True)
 
 
 @_layout
