@@ -70,7 +70,7 @@ test("a question is returned unless prompting is asked for, and an answer resume
     prompts.push(text);
     return { kind: "line", text: "1" };
   };
-  const options = { tools: two, deny: ["fs"], host: { ...nobody, env: {}, terminal: () => true, readLine } };
+  const options = { tools: two, host: { ...nobody, env: {}, fs: memoryFiles({}), terminal: () => true, readLine } };
   const { status, question } = check("agentic-tasks", options);
   assert.deepEqual([status, prompts], ["needs-input", []]);
   const answered = check("agentic-tasks", { ...options, answers: { [question.id]: "airtable" } });

@@ -111,7 +111,7 @@ test("with no runtime the launcher fails loudly, but never fails a hook", (t) =>
   const { scripts, launch } = packed(t);
   const { status, stdout, stderr } = launch(["detect"]);
   assert.deepEqual([status, stdout], [2, ""]);
-  assert.match(stderr, /Node is not on PATH\nfix: install Node 20/);
+  assert.match(stderr, /Node is not on PATH\n hint: install Node 20/);
   assert.equal(launch(["hook"]).status, 0);
   rmSync(`${scripts}/hostsense.mjs`);
   assert.match(launch([]).stderr, /hostsense\.mjs is missing/);

@@ -61,7 +61,7 @@ function startSession(t, prefix, node) {
 
 test("the session hook gives the model its environment", needsNamespaces, (t) => {
   const { hookSpecificOutput } = JSON.parse(startSession(t, isolated, process.execPath));
-  assert.match(hookSpecificOutput.additionalContext, /Claude Code/);
+  assert.match(hookSpecificOutput.additionalContext, /agent claude-code, environment cli/);
 });
 
 test("the session hook succeeds with no Node, or a broken one", (t) => {

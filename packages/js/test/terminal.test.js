@@ -11,7 +11,7 @@ const python = launcher && output([launcher, "-c", "import sys; print(sys.execut
 const options = { timeout: 120_000, skip: needs("python3", python).skip || needsNamespaces.skip };
 
 const PTY = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
-const PROMPT = /: $/;
+const PROMPT = /(?<!error|hint): $/;
 const ask = [process.execPath, cli, "ask", "Which store?", "--option", "notion", "--option", "sqlite"];
 
 /** Runs a shell script on a terminal, with `ask` as its arguments, and types each of `entries` at a prompt. */
@@ -24,7 +24,9 @@ async function converse(t, script, entries, env = {}) {
   let screen = "";
   child.stdout.on("data", (chunk) => {
     screen += chunk;
-    if (PROMPT.test(screen) && left.length > 0) child.stdin.write(left.shift());
+    if (!PROMPT.test(screen)) return;
+    if (left.length > 0) child.stdin.write(left.shift());
+    else child.kill("SIGKILL"); // Nobody should have been asked.
   });
   const [code] = await once(child, "close");
   assert.deepEqual(left, [], screen);
@@ -53,7 +55,8 @@ test("a menu leaves standard input alone", options, async (t) => {
 });
 
 test("there is no menu under an agent, in the background, or for a full-screen program's child", options, async (t) => {
-  assert.equal((await converse(t, 'exec "$@"', [], { CLAUDE_CODE_CHILD_SESSION: "1", CLAUDECODE: "1" })).code, 3);
+  const underAgent = `'${which("ln")}' -s /bin/sh claude; ./claude -c '"$@"; exit $?' sh "$@"`;
+  assert.equal((await converse(t, underAgent, [], { CLAUDECODE: "1" })).code, 3);
   assert.equal((await converse(t, 'set -m; "$@" & wait $!', [])).code, 3);
   assert.equal((await converse(t, '"$@" </dev/null >answer 2>&1', [])).code, 3);
 });

@@ -52,7 +52,7 @@ else
   remedy="install Node 20 or later"
 fi
 
-printf 'error: hostsense cannot run: %s\nfix: %s, or put an executable native binary named %s beside this script\n' \
+printf 'error: hostsense cannot run: %s\n hint: %s, or put an executable native binary named %s beside this script\n' \
   "$problem" "$remedy" "$(native_name)" >&2
 # An agent reads exit code 2 from a hook as a veto.
 if [ "${1-}" = hook ]; then exit 0; fi

@@ -55,7 +55,7 @@ function json(value: object): string {
 function complain(error: unknown, asJson: boolean): void {
   const { kind, message, hint } = error instanceof HostsenseError ? error : explain(error);
   if (asJson && error instanceof HostsenseError) write(STDOUT, json({ error: { kind, message, hint } }));
-  else write(STDERR, `error: ${message}${hint ? ` (${hint})` : ""}\n`);
+  else write(STDERR, `error: ${message}${hint ? `\n hint: ${hint}` : ""}\n`);
 }
 
 function explain(error: unknown): HostsenseError {

@@ -59,7 +59,8 @@ function readProfile(path: string): File {
   const operand = path.startsWith("-") ? `./${path}` : path;
   const linted = run({ ...machine, readInput: () => content }, ["profile", "lint", operand, "--json"], false);
   if (linted.code !== 0) {
-    const { kind, message, hint } = JSON.parse(linted.stdout).error;
+    const report = JSON.parse(linted.stdout);
+    const { kind, message, hint } = report.error ?? report.profiles[0].error;
     throw new HostsenseError(kind, message, hint);
   }
   return { name, content, executable: false };

@@ -1,0 +1,154 @@
+// Reports as elements. A snapshot may be anyone's, so its text only ever becomes text nodes.
+
+/** @import { Check, Detection, HostsenseError, Question, Readiness, Report } from "hostsense/browser" */
+/** @typedef {Node | string | null} Content */
+/** @typedef {(question: string, choice: string) => void} Answer */
+
+/** @type {Record<string, [title: string, tone: string]>} */
+const STATUSES = { ready: ["Ready", "good"], blocked: ["Blocked", "bad"], "needs-input": ["Needs input", "open"] };
+
+/**
+ * @param {Readiness} report
+ * @param {Answer} answer
+ */
+export function readinessView(report, answer) {
+  const [title, tone] = STATUSES[report.status] ?? [report.status, "open"];
+  const integrations = report.integrations.map(({ id, status, use, fallback }) =>
+    row(status, status === "detected" ? "good" : "", id, `Use: ${use ?? fallback}`),
+  );
+  return [
+    verdict(
+      tone,
+      title,
+      facts([
+        ["Agent", report.detection.agent?.name ?? null],
+        ["Environment", report.execution_environment],
+        ["Provider", report.active_provider],
+        ["Load", report.load],
+        ["Look up", report.missing_config.join(", ")],
+        ["Needs", report.needs.join(", ")],
+        ["Next", report.question ? null : report.next_action],
+      ]),
+      report.question && questionView(report.question, answer),
+    ),
+    ...warnings(report),
+    ...list("Checks", report.checks.map(checkRow)),
+    ...list("Integrations", integrations),
+    ...evidence(report.detection),
+    json(report),
+  ];
+}
+
+/** @param {Detection} report */
+export function detectionView(report) {
+  const summary = facts([
+    ["Environment", report.environment],
+    ["Chain", report.chain.join(" in ")],
+    ["Role", report.role],
+    ["Network", report.network],
+    ["Ask by", report.ask],
+  ]);
+  const title = report.agent ? `${report.agent.name} ${report.agent.version ?? ""}`.trim() : "No agent";
+  return [verdict("plain", title, summary), ...warnings(report), ...evidence(report), json(report)];
+}
+
+/** @param {HostsenseError} error */
+export function errorView({ kind, message, hint }) {
+  const title = kind === "snapshot" || kind === "profile" ? `Cannot use this ${kind}` : "No answer";
+  return verdict("bad", title, element("pre", "", message), hint && element("p", "aside", hint));
+}
+
+/**
+ * @param {Question} question
+ * @param {Answer} answer
+ */
+function questionView({ id, text, choices }, answer) {
+  const buttons = choices.map((choice) => {
+    const button = element("button", "", choice.label);
+    button.addEventListener("click", () => answer(id, choice.id));
+    return button;
+  });
+  return element("div", "question", element("p", "", text), ...buttons);
+}
+
+/** @param {Check} check */
+function checkRow({ name, severity, passed, detail, fix }) {
+  const failure = severity === "critical" ? ["failed", "bad"] : ["warning", "open"];
+  const [result = "", tone] = passed === null ? ["unknown", ""] : passed ? ["passed", "good"] : failure;
+  return row(result, tone, name, detail, fix && element("p", "fix", fix));
+}
+
+/** @param {Detection} detection */
+function evidence(detection) {
+  const rows = detection.evidence.map(({ source, key, field, supports, overruled, note }) => {
+    const sign = element(overruled ? "s" : "span", "", element("code", "", key), ` \u2192 ${field}: ${supports}`);
+    return row(source, "", sign, note);
+  });
+  return list("Evidence", rows);
+}
+
+/** @param {Report} report */
+function warnings(report) {
+  const lines = report.warnings.map(({ message }) => element("p", "", message));
+  return lines.length > 0 ? [element("div", "card", element("h3", "", "Warnings"), ...lines)] : [];
+}
+
+/** @param {Report} report */
+function json(report) {
+  return element(
+    "details",
+    "card",
+    element("summary", "", "JSON"),
+    element("pre", "", JSON.stringify(report, null, 2)),
+  );
+}
+
+/**
+ * @param {string} tone
+ * @param {string} title
+ * @param {Content[]} content
+ */
+function verdict(tone, title, ...content) {
+  return element("div", `card verdict ${tone}`, element("h2", "", title), ...content);
+}
+
+/** @param {[string, string | null][]} pairs */
+function facts(pairs) {
+  const known = pairs.filter(([, value]) => value);
+  return element(
+    "dl",
+    "",
+    ...known.map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value))),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} rows
+ */
+function list(title, rows) {
+  return rows.length > 0 ? [element("div", "card", element("h3", "", title), element("ul", "", ...rows))] : [];
+}
+
+/**
+ * @param {string} badge
+ * @param {string} tone
+ * @param {Content} title
+ * @param {string | null} detail
+ * @param {Content} [more]
+ */
+function row(badge, tone, title, detail, more = null) {
+  const body = element("div", "", title, detail && element("p", "aside", detail), more);
+  return element("li", tone, element("span", "badge", badge), body);
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {Content[]} content
+ */
+function element(tag, className, ...content) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...content.filter((part) => part !== null));
+  return made;
+}
