@@ -109,6 +109,19 @@ def test_vet_reads_the_files_that_it_is_given(home, write):
     ]
 
 
+def test_the_caller_s_validator_sees_only_what_passed_the_rules(write):
+    def vet(text, validator):
+        path = write("found.json", text)
+        options = {"validator": validator, "explain": True, "deny": ["process"]}
+        return hostsense.vet("scientific-paper-writer", "research-lookup", path, **options)
+
+    found = json.dumps([{"title": "One", "doi": "10.1/a"}])
+    assert vet(found, lambda path: None)["accepted"]
+    refused = vet(found, lambda path: f"{path.name} is retracted")
+    assert not refused["accepted"] and "found.json is retracted" in refused["reason"]
+    assert not vet("not JSON", pytest.fail)["accepted"]
+
+
 def test_a_profile_is_a_path_or_text(write):
     source = (ROOT / "guest/profiles/waggle.toml").read_text(encoding="utf-8")
     built_in = hostsense.check("waggle", snapshot=CLAUDE)

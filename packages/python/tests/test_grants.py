@@ -110,8 +110,16 @@ def test_a_read_stops_at_the_smaller_limit(files, write):
     os.truncate(path, 4 << 30)
     assert files.read(path, 3) == Consent([path]).read_input(path, 3) == Ok(b"con")
     assert len(files.read(path, ALL).value) == LIMITS["file_bytes"] + 1
-    assert len(Consent([path]).read_input(path, ALL).value) == LIMITS["input_bytes"] + 1
-    assert len(Consent(["/dev/zero"]).read_input("/dev/zero", ALL).value) == LIMITS["input_bytes"] + 1
+
+
+def test_an_input_is_read_up_to_the_limit_and_refused_past_it(write):
+    path = write("input")
+    consent = Consent([path, "/dev/zero"])
+    os.truncate(path, LIMITS["input_bytes"])
+    assert len(consent.read_input(path, ALL).value) == LIMITS["input_bytes"]
+    os.truncate(path, LIMITS["input_bytes"] + 1)
+    too_large = Err("it is larger than the limit of 32768 KiB")
+    assert consent.read_input(path, ALL) == consent.read_input("/dev/zero", ALL) == too_large
 
 
 def test_a_listing_stops_one_past_the_limit(files, home, write, monkeypatch):

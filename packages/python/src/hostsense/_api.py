@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 from . import _imports, _sandbox
@@ -85,7 +86,7 @@ def ask(
     text: str,
     choices: Mapping[str, str] | Sequence[str],
     *,
-    id: str = "question",
+    id: str = "choice",
     default: str | None = None,
     **options: Unpack[Options],
 ) -> Response:
@@ -123,15 +124,29 @@ def vet(
     *,
     against: str | os.PathLike[str] | None = None,
     format: str | None = None,
+    validator: Callable[[Path], str | None] | None = None,
     **options: Unpack[Options],
 ) -> Vetting:
-    """Checks the result that an integration left at `path`, by the profile's rules."""
+    """Checks the result that an integration left at `path`, by the profile's rules.
+
+    If it passes them, `validator` is called with `path`, and returns its objection or `None`.
+    """
     result, built_in = _path(path), None if against is None else _path(against)
-    submission = _record(
-        integration=_string(integration), path=result, against=_optional(built_in), format=_optional(format)
-    )
     consent = Consent(inputs=[name for name in (_path(profile), result, built_in) if name is not None])
-    return cast(Vetting, _call("vet", [_profile(profile), submission], options, consent))
+
+    def submit(objection: str | None) -> Vetting:
+        submission = _record(
+            integration=_string(integration),
+            path=result,
+            against=_optional(built_in),
+            format=_optional(format),
+            objection=_optional(objection),
+        )
+        return cast(Vetting, _call("vet", [_profile(profile), submission], options, consent))
+
+    vetting = submit(None)
+    objection = validator(Path(path)) if validator and vetting["accepted"] else None
+    return vetting if objection is None else submit(objection)
 
 
 def _call(name: str, args: list[object], options: Options, consent: Consent = _NO_CONSENT) -> Any:

@@ -41,9 +41,13 @@ class Consent:
         if path not in self.inputs:
             return NOT_GRANTED
         try:
-            return Ok(_read_input(path, min(limit, LIMITS["input_bytes"] + 1)))
+            data = _read_input(path, min(limit, LIMITS["input_bytes"] + 1))
         except (OSError, ValueError) as error:
             return Err(cause(error))
+        if len(data) > LIMITS["input_bytes"]:
+            # The component would refuse it too, but passing it through the C API would first take gigabytes.
+            return Err(f"it is larger than the limit of {LIMITS['input_bytes'] >> 10} KiB")
+        return Ok(data)
 
     def probe(self, program: str, args: list[str]) -> Ok | Err:
         if not (self.may_probe and _grants.may_probe_with(args)):
