@@ -1,0 +1,82 @@
+"""Runs one command line on each host, in an empty environment and without a terminal."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+NATIVE = TARGET / "release/hostsense"
+BUNDLE = ROOT / "packages/js/dist/hostsense.mjs"
+WASI_COMMAND = TARGET / "hostsense-wasi.wasm"
+WASI_HOST = ROOT / "examples/wasi/run.py"
+
+HOSTS = ("rust", "js", "python", "wasi")
+HANG_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Outcome:
+    code: int
+    stdout: bytes
+    stderr: bytes
+
+
+@dataclass
+class World:
+    """A scratch folder and the variables that every host gets. The WASI command is given nothing else."""
+
+    folder: Path
+    cwd: Path
+    cache: Path
+    env: dict[str, str] = field(default_factory=dict)
+
+    def command(self, host: str) -> list[str]:
+        if host == "wasi":
+            variables = [f"--env={name}" for name in self.variables()]
+            return [
+                sys.executable,
+                "-I",
+                str(WASI_HOST),
+                f"--writable-dir={self.folder}",
+                *variables,
+                str(WASI_COMMAND),
+            ]
+        return {
+            "rust": [str(NATIVE)],
+            "js": [shutil.which("node") or "node", str(BUNDLE)],
+            "python": [sys.executable, "-I", "-m", "hostsense"],
+        }[host]
+
+    def variables(self) -> Mapping[str, str]:
+        return {"HOME": str(self.folder), "PWD": str(self.cwd), "XDG_CACHE_HOME": str(self.cache), **self.env}
+
+    def execute(self, command: Sequence[str], stdin: bytes = b"") -> Outcome:
+        done = subprocess.run(
+            command,
+            input=stdin,
+            cwd=self.cwd,
+            env=self.variables(),
+            capture_output=True,
+            start_new_session=True,
+            timeout=HANG_SECONDS,
+            check=False,
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    def run(self, host: str, args: Sequence[str], stdin: bytes = b"") -> Outcome:
+        return self.execute([*self.command(host), *args], stdin)
+
+    def agreed(self, args: Sequence[str], stdin: bytes = b"", hosts: Iterable[str] = HOSTS) -> Outcome:
+        """The outcome, which must be the same on all `hosts`, byte for byte."""
+        with ThreadPoolExecutor() as pool:
+            running = {host: pool.submit(self.run, host, args, stdin) for host in hosts}
+        (first, reference), *others = ((host, future.result()) for host, future in running.items())
+        for host, outcome in others:
+            assert outcome == reference, f"{host} differs from {first}"
+        return reference
