@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use xshell::cmd;
 
-use crate::project::{Project, WASM_TARGET};
+use crate::project::{ALL_BUT_HOST, HOST, Project, WASM_TARGET};
 use crate::toolchains;
 
 const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
@@ -40,22 +40,24 @@ pub fn run(project: &Project, group: Group) -> Result<()> {
     }
 }
 
-fn clippy(project: &Project, args: &[&str]) -> Result<()> {
-    Ok(cmd!(project.sh, "cargo clippy {args...} -- -D warnings").run()?)
+fn clippy(project: &Project, crates: &[&str], args: &[&str]) -> Result<()> {
+    Ok(cmd!(project.sh, "cargo clippy {crates...} {args...} -- -D warnings").run()?)
 }
 
 fn rust(project: &Project) -> Result<()> {
     cmd!(project.sh, "cargo fmt --all --check").run()?;
-    clippy(project, &["--workspace", "--all-targets"])?;
-    clippy(project, &["--package", "hostsense", "--no-default-features"])?;
-    Ok(cmd!(project.sh, "cargo doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?)
+    for crates in [ALL_BUT_HOST, HOST] {
+        clippy(project, &crates, &["--all-targets"])?;
+        cmd!(project.sh, "cargo doc --no-deps {crates...}").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    }
+    clippy(project, &HOST, &["--no-default-features"])
 }
 
 fn wasm(project: &Project) -> Result<()> {
     project.add_target(WASM_TARGET)?;
     // One at a time: together, the adapters would switch on `std` in the guest's dependencies.
     for package in WASM_PACKAGES {
-        clippy(project, &["--package", package, "--target", WASM_TARGET, "--profile", "component"])?;
+        clippy(project, &["--package", package], &["--target", WASM_TARGET, "--profile", "component"])?;
     }
     Ok(())
 }
@@ -63,7 +65,7 @@ fn wasm(project: &Project) -> Result<()> {
 fn cross(project: &Project) -> Result<()> {
     for triple in OTHER_SYSTEMS {
         match project.add_target(triple) {
-            Ok(()) => clippy(project, &["--package", "hostsense", "--target", triple])?,
+            Ok(()) => clippy(project, &HOST, &["--target", triple])?,
             Err(error) => skip(&error.to_string())?,
         }
     }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::Parser;
 use xshell::cmd;
 
-use crate::project::Project;
+use crate::project::{HOST, Project};
 use crate::toolchains::SYSTEM_PYTHON;
 
 /// Build, test, benchmark and release chores. Each one installs what it needs, inside the checkout.
@@ -81,11 +81,11 @@ fn run(task: Task) -> Result<()> {
         Task::Dist => dist::build(project),
         Task::Smoke => test::smoke(project),
         Task::Live { args } => {
-            cmd!(project.sh, "cargo build --release").run()?;
+            cmd!(project.sh, "cargo build {HOST...}").run()?;
             Ok(cmd!(project.sh, "{SYSTEM_PYTHON} tests/live/run.py {args...}").run()?)
         }
         Task::Bench { args } => {
-            cmd!(project.sh, "cargo build --release").run()?;
+            cmd!(project.sh, "cargo build {HOST...}").run()?;
             dist::binary(project)?;
             toolchains::npm(project, &["run", "build"])?;
             Ok(cmd!(project.sh, "{SYSTEM_PYTHON} benches/run.py {args...}").run()?)

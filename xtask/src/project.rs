@@ -11,6 +11,12 @@ use xshell::{Cmd, Shell, cmd};
 /// The target of the component and of the WASI adapters.
 pub const WASM_TARGET: &str = "wasm32-wasip2";
 
+/// Cargo's arguments for the native host. Its build script compiles the component, which is slow without optimisation,
+/// so every task uses the release profile and shares one build of Wasmtime.
+pub const HOST: [&str; 3] = ["--release", "--package", "hostsense"];
+/// Cargo's arguments for every other crate.
+pub const ALL_BUT_HOST: [&str; 3] = ["--workspace", "--exclude", "hostsense"];
+
 /// The checkout, with a shell at its root.
 pub struct Project {
     pub root: PathBuf,

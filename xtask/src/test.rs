@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::cmd;
 
-use crate::project::Project;
+use crate::project::{ALL_BUT_HOST, HOST, Project};
 use crate::{toolchains, wasi};
 
 /// Each host's suite also runs that host's examples.
@@ -23,12 +23,14 @@ pub enum Suite {
 pub fn run(project: &Project, suite: Suite) -> Result<()> {
     let sh = &project.sh;
     match suite {
-        Suite::Rust => cmd!(sh, "cargo test --workspace --no-fail-fast").run()?,
+        Suite::Rust => {
+            let others = cmd!(sh, "cargo test --no-fail-fast {ALL_BUT_HOST...}").run();
+            cmd!(sh, "cargo test --no-fail-fast {HOST...}").run().and(others)?;
+        }
         Suite::Js => toolchains::npm(project, &["test"])?,
         Suite::Python => pytest(project, "packages/python/tests")?,
         Suite::Conformance => {
-            // The same selection as the Rust suite's, so that nothing is compiled twice.
-            cmd!(sh, "cargo build --workspace --all-targets").run()?;
+            cmd!(sh, "cargo build {HOST...}").run()?;
             toolchains::npm(project, &["run", "build"])?;
             wasi::build(project)?;
             pytest(project, "tests/conformance")?;

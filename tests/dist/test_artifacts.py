@@ -1,0 +1,143 @@
+"""Installs each release artifact outside the checkout, and uses it. Run `cargo xtask dist`, then `cargo xtask smoke`.
+
+A git URL installs the last commit, not the work tree.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+DIST = TARGET / "dist"
+NODE = shutil.which("node")
+
+
+def artifact(pattern):
+    found = list(DIST.glob(pattern))
+    assert len(found) == 1, f"wanted one {pattern} in {DIST}; run `cargo xtask dist`"
+    return found[0]
+
+
+def require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def first_example(readme, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / readme).read_text(encoding="utf-8"), re.DOTALL)[1]
+
+
+@pytest.fixture(autouse=True)
+def outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def install(*command, **env):
+    subprocess.run(command, check=True, env={**os.environ, **env})
+
+
+def use(*command):
+    """The output of `command` in a simulated Claude Code session with a scratch home."""
+    env = {"HOME": os.getcwd(), "PATH": os.path.dirname(NODE) + ":/usr/bin:/bin", "CLAUDECODE": "1"}
+    done = subprocess.run(command, env=env, capture_output=True, text=True, start_new_session=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def use_alone(*command):
+    """The same, in a PID namespace, for a program that would look at the processes above the test run."""
+    prefix = [shutil.which("unshare") or "unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    require(shutil.which("unshare") and subprocess.call([*prefix, "true"]) == 0, "cannot make a PID namespace here")
+    return use(*prefix, *command)
+
+
+def assert_detects(*command):
+    assert json.loads(use(*command, "detect", "--json", "--deny", "process"))["agent"]["id"] == "claude-code"
+
+
+def test_the_binary():
+    binary = artifact("hostsense")
+    assert_detects(shutil.copy(binary, "./hostsense"))
+    assert os.fsencode(ROOT / "host") not in binary.read_bytes() and b"/.cargo/" not in binary.read_bytes()
+    if sys.platform == "linux":
+        assert "INTERP" not in subprocess.check_output(["readelf", "--program-headers", binary], text=True)
+
+
+def test_the_component_is_the_committed_one():
+    assert artifact("hostsense.wasm").read_bytes() == (ROOT / "host/component/hostsense.wasm").read_bytes()
+
+
+def test_the_wasi_command():
+    assert_detects(sys.executable, ROOT / "examples/wasi/run.py", "--env=CLAUDECODE", artifact("hostsense-wasi.wasm"))
+
+
+def test_the_one_file_command():
+    assert_detects(NODE, shutil.copy(artifact("hostsense.mjs"), "."))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_pip_install(source):
+    install(sys.executable, "-m", "venv", "venv")
+    install("venv/bin/pip", "install", "--quiet", artifact("*.whl") if source == "wheel" else f"git+{ROOT.as_uri()}")
+    assert_detects("venv/bin/hostsense")
+    example = first_example("packages/python/README.md", "python")
+    assert use_alone("venv/bin/python", "-c", example).splitlines()[:3] == ["Claude Code in cli", "blocked None", "[]"]
+
+
+@pytest.mark.parametrize("source", ["tarball", "git"])
+def test_npm_install(source):
+    Path("package.json").write_text("{}")
+    install("npm", "install", "--no-audit", artifact("*.tgz") if source == "tarball" else f"git+{ROOT.as_uri()}")
+    assert_detects("node_modules/.bin/hostsense")
+    Path("example.mjs").write_text(first_example("packages/js/README.md", "js"))
+    assert "claude" in use_alone(NODE, "example.mjs").lower()
+
+
+@pytest.mark.parametrize("source", ["crate", "git"])
+def test_cargo_install(source):
+    if source == "crate":
+        with tarfile.open(artifact("*.crate")) as crate:
+            crate.extractall(filter="data")
+        origin = ["--path", artifact("*.crate").stem]
+    else:
+        origin = ["--git", ROOT.as_uri(), "hostsense"]
+    # With the workspace's folder and release profile, Wasmtime is not compiled again.
+    reuse = {"CARGO_TARGET_DIR": str(TARGET), "CARGO_PROFILE_RELEASE_STRIP": "true"}
+    install("cargo", "install", "--locked", "--root", "installed", *origin, **reuse)
+    assert_detects("installed/bin/hostsense")
+
+
+def test_the_plugin_archive():
+    require(shutil.which("unzip"), "needs unzip, which restores executable bits")
+    archive = artifact("hostsense-plugin.zip")
+    with zipfile.ZipFile(archive) as listing:
+        assert ".claude-plugin/plugin.json" in listing.namelist()
+    install("unzip", "-q", archive)
+    assert_detects("skills/hostsense/scripts/hostsense")
+
+
+def test_bash_completes_commands_and_flags():
+    script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hostsense "$1" "${@: -1}" "${@: -2:1}"'
+    complete = ["bash", "-c", script + '; echo "${COMPREPLY[@]}"', "-", artifact("completions/hostsense.bash")]
+    assert use(*complete, "hostsense", "plu") == "plugins\n"
+    assert use(*complete, "hostsense", "spawn", "--pro").split() == ["--probe", "--prompt-file"]
+
+
+def test_zsh_parses_its_completions():
+    require(shutil.which("zsh"), "needs zsh")
+    use("zsh", "-n", artifact("completions/_hostsense"))
+
+
+def test_the_man_pages_render():
+    require(shutil.which("man"), "needs man")
+    assert "hostsense-check(1)" in use("man", "--local-file", artifact("man/hostsense.1"))
+    assert "--target-version" in use("man", "--local-file", artifact("man/hostsense-spawn.1"))
