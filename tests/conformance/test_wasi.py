@@ -120,6 +120,11 @@ def test_a_link_is_judged_by_where_it_leads(provider, tmp_path, target, result):
     assert provider("fs.read", "/home/user/project/link.md", 99) == result
 
 
+def test_wasmtime_does_not_disclose_an_absolute_link(provider, tmp_path):
+    (tmp_path / "settings.json").symlink_to(write(tmp_path, "dotfiles/settings.json"))
+    assert provider("fs.stat", "/home/user/settings.json") == "unreadable"
+
+
 def test_a_fifo_is_never_opened(provider, tmp_path):
     os.mkfifo(tmp_path / "SKILL.md")
     assert provider("fs.stat", "/home/user/SKILL.md") == Variant("special")
