@@ -79,7 +79,9 @@ fn take_entry(found: &mut Frontmatter, entry: &str) {
         "name" => found.name = scalar(value),
         "description" => found.description = scalar(value),
         "version" => found.version = scalar(value).or(found.version.take()),
-        "triggers" => found.triggers = words(&yaml(value).unwrap_or_else(|| plain(value).into())),
+        "triggers" => {
+            found.triggers = words(&yaml(value).or_else(|| json(value)).unwrap_or_else(|| plain(value).into()))
+        }
         "user-invocable" => found.unlisted |= says("false"),
         "disable-model-invocation" => found.unlisted |= says("true"),
         "metadata" => {
@@ -115,21 +117,22 @@ fn scalar(value: &str) -> Option<String> {
     match yaml(value) {
         Some(Value::String(text)) => trimmed(&text),
         Some(Value::Null) => None,
-        // Too long for the YAML parser, a quoted text still means the same in JSON.
-        _ => trimmed(
-            &serde_json::from_str::<Value>(line)
-                .ok()
-                .and_then(|it| it.as_str().map(String::from))
-                .unwrap_or_else(|| plain(value)),
-        ),
+        _ => trimmed(json(value).as_ref().and_then(Value::as_str).unwrap_or(&plain(value))),
     }
+}
+
+/// Too much for the YAML parser, quoted text and lists of it still mean the same in JSON.
+fn json(value: &str) -> Option<Value> {
+    serde_json::from_str(value).ok()
 }
 
 /// A list, or text with commas.
 fn words(value: &Value) -> Vec<String> {
     let word = |item: &Value| match item {
         // `- cite: this` is a map to YAML and a phrase to its writer.
-        Value::Object(map) => map.iter().next().and_then(|(key, value)| Some(format!("{key}: {}", value.as_str()?))),
+        Value::Object(map) => {
+            map.iter().next().and_then(|(key, value)| trimmed(&format!("{key}: {}", value.as_str()?)))
+        }
         _ => item.as_str().and_then(trimmed),
     };
     match value {

@@ -17,18 +17,26 @@ pub fn parse(text: &str) -> Result<Value, String> {
 
 /// Text that fails to parse in the same way at the same place, with the words blanked.
 pub fn blank_broken(text: &str) -> String {
-    let (line, column) = serde_json::from_str::<Value>(text).err().map_or((0, 0), |it| (it.line(), it.column()));
+    let error = serde_json::from_str::<Value>(text).err();
+    let (line, column) = error.as_ref().map_or((0, 0), |it| (it.line(), it.column()));
     let end = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum::<usize>() + column.max(1);
-    let (mut in_string, mut escaped) = (false, false);
+    // Where the size of a number is the fault, its digits stay.
+    let is_too_large = error.is_some_and(|it| it.to_string().starts_with("number out of range"));
+    let is_other = |byte: u8| !is_too_large || !b"0123456789.eE+-".contains(&byte);
+    let number = text.bytes().take(end).rposition(is_other).map_or(0, |at| at + 1);
+    let (mut in_string, mut escaped, mut hex_digits) = (false, false, 0_u8);
     let blank = |(at, byte): (usize, u8)| {
         let kept = match byte {
             b'{' | b'"' | b'\\' | ..b' ' => byte,
             _ if at >= end => b' ',
             0x80.. => b'x',
+            // The first two digits of a `\u` escape tell whether it is half of a pair.
+            _ if hex_digits > 2 || hex_digits > 0 && !byte.is_ascii_hexdigit() => byte,
             _ if in_string && !escaped => b'a',
-            b'1'..=b'9' => b'1',
+            b'1'..=b'9' if at < number => b'1',
             _ => byte,
         };
+        hex_digits = if escaped && byte == b'u' { 4 } else { hex_digits.saturating_sub(1) };
         in_string ^= byte == b'"' && !escaped;
         escaped = in_string && byte == b'\\' && !escaped;
         char::from(kept)

@@ -16,7 +16,10 @@ pub struct Field {
 impl Field {
     /// Text that parses to the same field.
     pub fn to_text(&self, key: &str) -> String {
-        self.items.iter().fold(format!("- {key}: {}", self.value), |text, item| text + "\n  - " + item)
+        // After a space, `#` would start a remark.
+        let quoted = |text: &str| if text.starts_with('#') { format!("`{text}`") } else { text.into() };
+        let line = format!("- {key}: {}", quoted(&self.value));
+        self.items.iter().fold(line, |text, item| text + "\n  - " + &quoted(item))
     }
 
     /// The value, or the first item when the value is on the line below.

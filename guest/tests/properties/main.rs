@@ -1,0 +1,136 @@
+//! What must hold in any world. The worlds are the shared cases, mixed and damaged.
+//!
+//! The seed is fixed. To search further: `PROPTEST_RNG_SEED=7 PROPTEST_CASES=50000 cargo test --test properties`.
+
+mod machine;
+mod regressions;
+mod secrets;
+mod shuffle;
+mod worlds;
+
+use hostsense_guest::cli::{self, Outcome};
+use hostsense_guest::host::{Host, World};
+use proptest::prelude::*;
+use proptest::sample::subsequence;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+use crate::machine::Machine;
+use crate::shuffle::Shuffle;
+use crate::worlds::{Scenario, scenarios};
+
+fn config() -> Config {
+    let given = Config::default();
+    Config {
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { 1000 },
+        rng_seed: if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed },
+        failure_persistence: None,
+        ..given
+    }
+}
+
+fn run(host: &dyn Host, words: &[&[&str]]) -> Outcome {
+    cli::run(host, &words.concat().into_iter().map(String::from).collect::<Vec<_>>(), false)
+}
+
+/// The JSON and the text of a command.
+fn reports(world: &Value, order: Shuffle, args: &[&str]) -> [Outcome; 2] {
+    ["--json", "--explain"].map(|format| run(&Machine::new(world, order), &[args, &[format]]))
+}
+
+/// A host that has one input file and shows nothing else.
+struct Replay(String);
+
+impl World for Replay {}
+
+impl Host for Replay {
+    fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
+        (path == "recording.json").then(|| self.0.clone().into()).ok_or("no such file".into())
+    }
+}
+
+fn capabilities(least: usize) -> impl Strategy<Value = Vec<&'static str>> {
+    subsequence(&["env", "fs", "process"], least..=3)
+}
+
+fn deny_flags<'a>(capabilities: &[&'a str]) -> Vec<&'a str> {
+    capabilities.iter().flat_map(|capability| ["--deny", capability]).collect()
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_recording_replays_to_the_same_report(
+        scenario in scenarios(),
+        withheld in prop_oneof![4 => Just(vec![]), 1 => capabilities(1)],
+    ) {
+        let (world, args) = (scenario.world(), scenario.args());
+        let machine = Machine::new(&world, Shuffle::NONE).withholding(&withheld);
+        let live = run(&machine, &[&args, &["--json"]]);
+        let recording = run(&machine, &[&["record"], &args]);
+        prop_assume!(live.code != 2);
+        prop_assert_eq!(recording.code, 0, "{}", recording.stderr);
+
+        let replayed = run(&Replay(recording.stdout.clone()), &[&args, &["--json", "--snapshot", "recording.json"]]);
+        prop_assert_eq!(live, replayed, "{}", recording.stdout);
+    }
+
+    #[test]
+    fn the_order_of_files_tools_and_keys_changes_nothing(scenario in scenarios(), seed in 1..u64::MAX) {
+        let (world, args, order) = (scenario.world(), scenario.args(), Shuffle(seed));
+        prop_assert_eq!(reports(&world, Shuffle::NONE, &args), reports(&order.world(&world), order, &args));
+    }
+
+    #[test]
+    fn unrelated_variables_change_nothing(
+        scenario in scenarios(),
+        variables in prop::collection::vec((unrelated_name(), "1|true|claude|/home/u|.{0,20}"), 1..8),
+    ) {
+        let (world, args) = (scenario.world(), scenario.args());
+        let mut cluttered = world.clone();
+        for (name, value) in variables {
+            cluttered["env"][name] = value.into();
+        }
+        for args in [&args, &[&["record"], &args[..]].concat()] {
+            prop_assert_eq!(reports(&world, Shuffle::NONE, args), reports(&cluttered, Shuffle::NONE, args));
+        }
+    }
+
+    #[test]
+    fn no_secret_is_printed(scenario in scenarios()) {
+        let world = scenario.world_with(secrets::plant);
+        let (machine, args) = (Machine::new(&world, Shuffle::NONE), scenario.args());
+        let markdown: &[&str] = if args[0] == "check" { &["--markdown"] } else { &[] };
+        for form in [[&args, &["--json"][..]], [&args, &["--explain"]], [&args, markdown], [&["record"], &args]] {
+            let printed = format!("{:?}", run(&machine, &form));
+            prop_assert!(!printed.to_lowercase().contains(secrets::CANARY), "{form:?} printed {printed}");
+        }
+    }
+
+    #[test]
+    fn withholding_a_capability_never_turns_blocked_into_ready(
+        scenario in scenarios().prop_filter("only a blocked command can turn ready", is_blocked),
+        withheld in capabilities(1),
+    ) {
+        let (world, args) = (scenario.world(), scenario.args());
+        let by_caller = run(&Machine::new(&world, Shuffle::NONE), &[&args, &deny_flags(&withheld)]);
+        let by_host = run(&Machine::new(&world, Shuffle::NONE).withholding(&withheld), &[&args]);
+        prop_assert_ne!(by_caller.code, 0, "{}", by_caller.stdout);
+        prop_assert_ne!(by_host.code, 0, "{}", by_host.stdout);
+    }
+}
+
+fn is_blocked(scenario: &Scenario) -> bool {
+    let args = scenario.args();
+    matches!(args[0], "check" | "spawn") && run(&Machine::new(&scenario.world(), Shuffle::NONE), &[&args]).code == 1
+}
+
+/// Everyday variables, and near misses of the ones that matter.
+fn unrelated_name() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "LANG|EDITOR|SHLVL|TZ|OLDPWD|JAVA_HOME|MY_[A-Z_]{1,12}",
+        "(MY_|X)(CLAUDECODE|AI_AGENT|CI|HOME|PATH|WAGGLE_PROVIDER|CODEX_THREAD_ID|CLAUDE_CONFIG_DIR)",
+        "(CLAUDECODE|AI_AGENT|CI|HOME|PATH|WAGGLE_PROVIDER|CODEX_THREAD_ID|CLAUDE_CONFIG_DIR)(_OLD|2)",
+    ]
+}

@@ -1,0 +1,29 @@
+//! The smallest form of each failure that the properties or the fuzzers found.
+
+use hostsense_guest::parse::{frontmatter, json, markdown};
+
+#[test]
+fn recorded_triggers_parse_to_the_same_words() {
+    for triggers in [format!("'{}'", "[".repeat(65)), "\n  - cite: ''".into()] {
+        let found = frontmatter::parse(&format!("---\ntriggers: {triggers}\n---")).unwrap();
+        assert_eq!(found.triggers.len(), 1);
+        assert_eq!(frontmatter::parse(&found.to_text()), Some(found));
+    }
+}
+
+#[test]
+fn a_recorded_field_may_start_with_a_hash() {
+    for text in ["Channel: `#general`", "Channel:\n- #general"] {
+        let field = markdown::field(text, "Channel").unwrap();
+        assert_eq!(field.first(), "#general");
+        assert_eq!(markdown::field(&field.to_text("Channel"), "Channel"), Some(field));
+    }
+}
+
+#[test]
+fn blanked_json_fails_as_the_original_did() {
+    for text in ["[9e999, x", r#"["C:\users", x"#, r#"["\ud800 ", x"#] {
+        assert_eq!(json::parse(&json::blank_broken(text)), json::parse(text));
+    }
+    assert_eq!(json::blank_broken(r#"{"pin": 4729"#), r#"{"aaa": 1111"#);
+}
