@@ -548,6 +548,7 @@ fn a_bad_flag_or_snapshot_exits_2_before_serving() {
         ["--snapshot", "broken.json"],
         ["--snapshot", "folder"],
         ["--deny", "network"],
+        ["--json", "--no-input"],
         ["--elicitation-timeout", "soon"],
         ["--elicitation-timeout", "0"],
     ] {

@@ -27,8 +27,9 @@ impl Options {
                 }
                 "deny" => world = world.deny(capability(value)?),
                 "elicitation-timeout" => elicitation_timeout = seconds(value)?,
-                // The other common flags shape a printed report, and a server prints none.
-                _ => {}
+                // These shape a printed report, and a server prints none.
+                "json" | "explain" | "quiet" | "color" => {}
+                _ => bail!("`mcp` does not take --{name}; its client gives context and answers with each call"),
             }
         }
         Ok(Self { world, elicitation_timeout })
@@ -55,8 +56,6 @@ fn capability(name: &str) -> Result<Capability> {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .with_context(|| format!("--elicitation-timeout takes a number of seconds above 0, not {text:?}"))
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0).map(Duration::from_secs);
+    seconds.with_context(|| format!("--elicitation-timeout takes a whole number of seconds above 0, not {text:?}"))
 }

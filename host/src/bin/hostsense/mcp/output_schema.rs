@@ -82,7 +82,7 @@ pub fn readiness() -> JsonObject {
         ("ready", boolean()),
         ("critical_failures", integer()),
         ("execution_environment", string()),
-        ("labels", json!({"type": "object", "additionalProperties": string()})),
+        ("labels", json!({"type": "object"})),
         ("detection", detection().into()),
         ("active_provider", nullable(string())),
         ("candidates", list(string())),

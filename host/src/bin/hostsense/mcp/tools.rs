@@ -245,7 +245,7 @@ impl Call for Ask {
 
     fn run(self, connection: &mut Connection, answer: Option<Answer>) -> Result<Report> {
         let answer = answer.map(|answer| answer.choice).or(self.answer);
-        let mut ask = hostsense::Ask::new(self.id.unwrap_or_else(|| "answer".into()), self.text);
+        let mut ask = hostsense::Ask::new(self.id.unwrap_or_else(|| "choice".into()), self.text);
         for Choice { id, label, description } in self.options {
             ask = ask.choice(&id, label.as_ref().unwrap_or(&id), description.unwrap_or_default());
         }
