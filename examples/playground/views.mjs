@@ -74,7 +74,7 @@ function questionView({ id, text, choices }, answer) {
 /** @param {Check} check */
 function checkRow({ name, severity, passed, detail, fix }) {
   const failure = severity === "critical" ? ["failed", "bad"] : ["warning", "open"];
-  const [result = "", tone] = passed === null ? ["unknown", ""] : passed ? ["passed", "good"] : failure;
+  const [result = "", tone = ""] = passed === null ? ["unknown", ""] : passed ? ["passed", "good"] : failure;
   return row(result, tone, name, detail, fix && element("p", "fix", fix));
 }
 

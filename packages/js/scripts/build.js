@@ -1,9 +1,10 @@
 // Writes dist/: the library, its types, and the whole command line in one file.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import "./transpile.js";
+import { cores } from "./transpile.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { version, license } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -21,12 +22,24 @@ await build({
   chunkNames: "component",
 });
 
+/** @type {import("esbuild").Plugin} */
+const fastStart = {
+  name: "fast-start",
+  setup({ onResolve }) {
+    onResolve({ filter: /\/bindings\.js$/ }, () => ({ path: resolve("generated/command-bindings.js") }));
+    onResolve({ filter: /\/cores\.js$/ }, () => ({ path: resolve("src/cli/cores.ts") }));
+  },
+};
+const coreComments = Object.entries(cores).map(([name, base64]) => `// ${name} ${base64}`);
+
 await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/hostsense.mjs",
   loader: { ".sh": "text" },
+  plugins: [fastStart],
   minify: true,
+  footer: { js: coreComments.join("\n") },
   banner: { js: `#!/usr/bin/env node\n// hostsense ${version}, ${license}. Generated: do not edit.` },
 });
 

@@ -1,6 +1,6 @@
 // Turns the component and the grants into modules that src/ can import, under generated/.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { transpile } from "@bytecodealliance/jco";
+import { parse, print, transpile } from "@bytecodealliance/jco";
 import { meter } from "./meter.js";
 
 const repository = new URL("../../../", import.meta.url);
@@ -18,16 +18,17 @@ function write(name, content) {
 
 const { about: _, ...grants } = JSON.parse(readFileSync(new URL("wit/grants.json", repository), "utf8"));
 const component = readFileSync(new URL("host/component/hostsense.wasm", repository));
-// jco is pinned to the last release whose glue has no bookkeeping for async components, which this one is not.
-const { files } = await transpile(component, {
-  name: "bindings",
-  instantiation: "sync",
-  nodejsCompat: false,
-});
+// jco is pinned to a release whose glue has no bookkeeping for async components, and so is under half the size.
+const options = /** @type {const} */ ({ name: "bindings", instantiation: "sync", nodejsCompat: false });
+const { files } = await transpile(component, options);
+
+// The command line starts sooner without the glue of the typed calls. An empty instance keeps the export's index.
+const withoutApi = (await print(component)).replace(/^ {2}\(export .*"hostsense:detect\/api@.*$/m, "(instance)");
+const commandOnly = await transpile(await parse(withoutApi), options);
 
 rmSync(generated, { recursive: true, force: true });
 /** @type {Record<string, string>} */
-const cores = {};
+export const cores = {};
 for (const [name, content] of Object.entries(files)) {
   if (!name.endsWith(".wasm")) {
     write(name, content);
@@ -37,6 +38,7 @@ for (const [name, content] of Object.entries(files)) {
   const core = name === "bindings.core.wasm" ? await meter(content, grants.limits) : content;
   cores[name] = Buffer.from(core).toString("base64");
 }
+write("command-bindings.js", commandOnly.files["bindings.js"] ?? "");
 write("cores.js", `export default ${JSON.stringify(cores)};\n`);
 write("cores.d.ts", "declare const cores: Record<string, string>;\nexport default cores;\n");
 write("grants.js", `export default ${JSON.stringify(grants)};\n`);

@@ -1,28 +1,33 @@
 // Runs the component: compiled once, with a fresh instance for each call.
 import { type ImportObject, instantiate, type Root } from "../generated/bindings.js";
-import cores from "../generated/cores.js";
 import type * as Reports from "../generated/interfaces/hostsense-detect-reports.js";
+import { coreBytes } from "./cores.js";
 import { HostsenseError } from "./error.js";
 import type { Capabilities } from "./host.js";
 import { imports, type Permits } from "./imports.js";
 
 const compiled = new Map<string, WebAssembly.Module>();
 
-function decode(base64: string): Uint8Array<ArrayBuffer> {
-  if (globalThis.Buffer) return globalThis.Buffer.from(base64, "base64");
-  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-}
-
 function coreModule(name: string): WebAssembly.Module {
-  const module = compiled.get(name) ?? new WebAssembly.Module(decode(cores[name] as string));
+  const module = compiled.get(name) ?? new WebAssembly.Module(coreBytes(name));
   compiled.set(name, module);
   return module;
 }
 
+function start(host: Capabilities, permits: Permits): Root {
+  try {
+    // jco's types put a version in each import's name, and its code does not.
+    return instantiate(coreModule, imports(host, permits) as unknown as ImportObject);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const hint = "under a limit on address space (ulimit -v), set NODE_OPTIONS=--disable-wasm-trap-handler";
+    throw new HostsenseError("sandbox", `the sandbox cannot start: ${cause.message}`, hint, { cause });
+  }
+}
+
 /** Makes one call, and turns the component's errors and traps into a `HostsenseError`. */
 export function call<T>(host: Capabilities, permits: Permits, action: (exports: Root) => T): T {
-  // jco's types put a version in each import's name, and its code does not.
-  const exports = instantiate(coreModule, imports(host, permits) as unknown as ImportObject);
+  const exports = start(host, permits);
   try {
     return action(exports);
   } catch (cause) {

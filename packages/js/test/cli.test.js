@@ -115,3 +115,26 @@ test("a hook appends its exports, and exits 0 when it cannot", (t) => {
     assert.match(stderr, /^error: cannot append to .*\n$/);
   }
 });
+
+test("a component that cannot run is exit 2 with the cause, and exit 0 for a hook", (t) => {
+  const source = readFileSync(cli, "utf8");
+  const damaged = (base64) => source.replace(/(?<=\n\/\/ bindings\.core\.wasm ).*/, base64);
+  const cwd = scratch(t, { "stripped.mjs": source.replace(/\n\/\/ bindings.*/g, ""), "damaged.mjs": damaged("AAAA") });
+  for (const file of ["stripped.mjs", "damaged.mjs"]) {
+    const { status, stderr } = run([process.execPath, file], { cwd });
+    assert.equal(status, 2);
+    assert.match(stderr, /^error: .+\n$/);
+    assert.equal(run([process.execPath, file, "hook"], { cwd }).status, 0);
+  }
+});
+
+const LIMITED = [which("sh"), "-c", 'ulimit -v 1048576 && exec "$@"', "sh"];
+const nodeFits = run([...LIMITED, process.execPath, "--disable-wasm-trap-handler", "-e", "0"]).status === 0;
+
+test("under an address-space limit, the hint works", { skip: !nodeFits && "this Node cannot start there" }, (t) => {
+  const command = [...LIMITED, ...hostsense("detect")];
+  const { status, stderr } = run(command, { cwd: scratch(t) });
+  if (status === 0) return t.skip("this Node fits without the hint");
+  const [, NODE_OPTIONS] = /NODE_OPTIONS=(\S+)/.exec(stderr);
+  output(command, { cwd: scratch(t), env: { NODE_OPTIONS } });
+});

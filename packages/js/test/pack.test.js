@@ -56,6 +56,13 @@ test("a user's file is never replaced, and then nothing is written", (t) => {
   }
 });
 
+test("a profile that is kept in the scripts folder stays the user's", (t) => {
+  const root = scratch(t, { "skill/scripts/mine.toml": profile, "mine.toml": `${profile}# Another.\n` });
+  assert.equal(pack(root, "skill", "--profile", "skill/scripts/mine.toml").status, 0);
+  assert.equal(pack(root, "skill", "--profile", "mine.toml").status, 2);
+  assert.equal(read(`${root}/skill/scripts/mine.toml`), profile);
+});
+
 test("pack does not write through a link, or over a file named as the folder", (t) => {
   const root = scratch(t, { precious: "keep", "skill/scripts/.keep": "" });
   symlinkSync("../../precious", `${root}/skill/scripts/hostsense`);

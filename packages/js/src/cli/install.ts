@@ -20,15 +20,19 @@ export function install(folder: string, files: File[]): string[] {
   const { join } = builtin("node:path");
   try {
     const ledger = readLedger(join(folder, LEDGER));
-    for (const { name, content } of files) {
+    const ours = files.filter(({ name, content }) => {
       const present = readPresent(join(folder, name));
-      if (present && ![digest(content), ledger.get(name)].includes(digest(present))) throw notOurs(join(folder, name));
-      ledger.set(name, digest(content));
-    }
+      if (!present || digest(present) === ledger.get(name)) return true;
+      // The same bytes, such as a profile that is kept in this folder, stay their owner's.
+      if (digest(present) === digest(content)) return false;
+      throw notOurs(join(folder, name));
+    });
+    for (const { name, content } of ours) ledger.set(name, digest(content));
     const lines = [...ledger].map(([name, sum]) => `${sum}  ${name}\n`);
-    const all = [...files, { name: LEDGER, content: Buffer.from(lines.join("")), executable: false }];
+    const ledgerFile = { name: LEDGER, content: Buffer.from(lines.join("")), executable: false };
     fs.mkdirSync(folder, { recursive: true });
-    return all.map((file) => replace(join(folder, file.name), file));
+    for (const file of [...ours, ledgerFile]) replace(join(folder, file.name), file);
+    return [...files, ledgerFile].map(({ name }) => join(folder, name));
   } catch (error) {
     if (error instanceof HostsenseError) throw error;
     const reason = ["EEXIST", "ENOTDIR"].includes(errorCode(error) ?? "") ? "a file is in the way" : cause(error);
@@ -69,7 +73,7 @@ function readLedger(path: string): Map<string, string> {
 }
 
 /** By renaming, so that nobody runs half a file. */
-function replace(path: string, { content, executable }: File): string {
+function replace(path: string, { content, executable }: File): void {
   const temporary = `${path}.${builtin("node:crypto").randomUUID()}`;
   try {
     fs.writeFileSync(temporary, content, { flag: "wx", mode: executable ? 0o777 : 0o666 });
@@ -77,5 +81,4 @@ function replace(path: string, { content, executable }: File): string {
   } finally {
     fs.rmSync(temporary, { force: true });
   }
-  return path;
 }

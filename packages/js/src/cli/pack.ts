@@ -4,6 +4,7 @@ import { limits } from "../grants.js";
 import { builtin, fs } from "../node/builtins.js";
 import { cause } from "../node/io.js";
 import { machine } from "../node/machine.js";
+import { program } from "./cores.js";
 import { type File, install } from "./install.js";
 import launcher from "./launcher.sh";
 import { quote } from "./quote.js";
@@ -20,7 +21,7 @@ export function pack(skill: string, profilePath: string | undefined): Packed {
   const profile = profilePath === undefined ? undefined : readProfile(profilePath);
   const files: File[] = [
     { name: "hostsense", content: Buffer.from(launcher), executable: true },
-    { name: "hostsense.mjs", content: fs.readFileSync(new URL(import.meta.url)), executable: false },
+    { name: "hostsense.mjs", content: program, executable: false },
     ...(profile ? [profile] : []),
   ];
   const paths = install(join(skill, "scripts"), files);
@@ -41,9 +42,8 @@ export function pack(skill: string, profilePath: string | undefined): Packed {
 /** Reads the profile once, and has the component lint those same bytes. */
 function readProfile(path: string): File {
   const name = builtin("node:path").basename(path);
-  if (!/^[\p{L}\p{N}_.-]+\.toml$/u.test(name)) {
-    const hint =
-      "name it NAME.toml, in letters, digits, dots, dashes and underscores; a built-in profile needs no file";
+  if (!/^[\w.-]+\.toml$/.test(name)) {
+    const hint = "name it NAME.toml, with only a-z, digits, dots and dashes; a built-in profile needs no file";
     throw new HostsenseError("usage", `${quote(path)} is not the name of a profile's file`, hint);
   }
   let content: Uint8Array;

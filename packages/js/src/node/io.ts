@@ -65,6 +65,9 @@ export function writeAll(descriptor: number, text: string): void {
 }
 
 export function isTerminal(descriptor: number): boolean {
-  // node:tty is slow to load, and pipes and files can be told without it.
-  return fs.fstatSync(descriptor).isCharacterDevice() && builtin("node:tty").isatty(descriptor);
+  // node:tty is slow to load, and pipes, files and the null device can be told without it.
+  const stats = fs.fstatSync(descriptor);
+  if (!stats.isCharacterDevice()) return false;
+  if (stats.rdev === fs.statSync("/dev/null", { throwIfNoEntry: false })?.rdev) return false;
+  return builtin("node:tty").isatty(descriptor);
 }

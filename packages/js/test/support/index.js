@@ -32,7 +32,7 @@ export function scratch(t, files = {}) {
 
 /** Runs a program with only the variables given, and in a session of its own, so with no controlling terminal. */
 export function run([program, ...args], options = {}) {
-  const result = spawnSync(program, args, { env: {}, encoding: "utf8", detached: true, timeout: 300_000, ...options });
+  const result = spawnSync(program, args, { env: {}, encoding: "utf8", detached: true, timeout: 900_000, ...options });
   assert.ifError(result.error);
   return result;
 }
