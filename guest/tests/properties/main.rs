@@ -1,6 +1,6 @@
 //! What must hold in any world. The worlds are the shared cases, mixed and damaged.
 //!
-//! The seed is fixed. To search further: `PROPTEST_RNG_SEED=7 PROPTEST_CASES=50000 cargo test --test properties`.
+//! The seed is fixed. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` search further.
 
 mod machine;
 mod regressions;
@@ -22,7 +22,8 @@ use crate::worlds::{Scenario, scenarios};
 fn config() -> Config {
     let given = Config::default();
     Config {
-        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { 1000 },
+        // Most generated commands are not blocked, and one property keeps only those that are.
+        max_local_rejects: u32::MAX,
         rng_seed: if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed },
         failure_persistence: None,
         ..given
@@ -69,8 +70,10 @@ proptest! {
         let machine = Machine::new(&world, Shuffle::NONE).withholding(&withheld);
         let live = run(&machine, &[&args, &["--json"]]);
         let recording = run(&machine, &[&["record"], &args]);
-        prop_assume!(live.code != 2);
-        prop_assert_eq!(recording.code, 0, "{}", recording.stderr);
+        if live.code == 2 {
+            prop_assert_eq!(live.stderr, recording.stderr);
+            return Ok(());
+        }
 
         let replayed = run(&Replay(recording.stdout.clone()), &[&args, &["--json", "--snapshot", "recording.json"]]);
         prop_assert_eq!(live, replayed, "{}", recording.stdout);
