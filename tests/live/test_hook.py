@@ -7,6 +7,7 @@ from rig.files import write
 from rig.plugins import install, open_market, plugin
 
 PROFILE = """
+schema = 1
 name = "demo"
 
 [[check]]
@@ -16,7 +17,7 @@ severity = "critical"
 require = { file = "marker" }
 fix = "Create the marker file."
 """
-FIX = "Create the marker file."
+FIX = "Create the marker file"
 
 
 @for_each({client.name: client for client in clients.ALL if client.before_tool})
@@ -48,6 +49,11 @@ class ClaudeHooks(LiveTest):
         self.box.add(CLAUDE, hooks={"PreToolUse": "hostsense hook waggle --gate 'mcp__*'"})
         run = self.box.play(CLAUDE, CLAUDE.shell("touch ran"))
         self.assertTrue((self.box.project / "ran").exists(), run)
+
+    def test_gate_on_one_command(self):
+        self.box.add(CLAUDE, hooks={"PreToolUse": "hostsense hook taskmaster --gate 'Bash(touch gated*)'"})
+        run = self.box.play(CLAUDE, CLAUDE.shell("true && touch gated"), CLAUDE.shell("touch free"))
+        self.assertEqual([path.name for path in self.box.project.iterdir()], ["free"], run)
 
     def test_exports_reach_the_shell(self):
         self.box.add(CLAUDE, hooks={"SessionStart": "hostsense hook waggle"})

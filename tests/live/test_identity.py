@@ -4,7 +4,7 @@ import shlex
 
 from rig import clients, packages
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX, UNSANDBOXED_CODEX
+from rig.clients import CLAUDE, CODEX, OPENCODE, UNSANDBOXED_CODEX
 from rig.transcript import first_object
 
 SERVER = {"hostsense": ["hostsense", "mcp"]}
@@ -19,7 +19,9 @@ class Named(LiveTest):
     def check_from_the_shell_tool(self, client):
         self.box.add(client)
         report = self.box.ask(client, "detect")
-        self.assertEqual(identity(report), (client.agent, [client.agent], "shell"))
+        # OpenCode gives its shell and its MCP servers the same variables.
+        role = None if client is OPENCODE else "shell"
+        self.assertEqual(identity(report), (client.agent, [client.agent], role))
         self.assertIn(report["agent"]["version"], (None, packages.selected[client.name]))
         self.assertNotEqual(report["ask"], "terminal")
 
@@ -46,7 +48,9 @@ class Named(LiveTest):
 class NamedInHooks(LiveTest):
     def check_from_a_hook(self, client):
         events = ("SessionStart", client.before_tool)
-        self.box.add(client, hooks={event: self.box.reporter("detect --context -", event) for event in events})
+        context = """printf '{"hook_input": %s}' "$(cat)" | """
+        hooks = {event: context + self.box.reporter("detect --context -", event) for event in events}
+        self.box.add(client, hooks=hooks)
         run = self.box.play(client, client.shell("true"))
         for event in events:
             self.assertEqual(identity(self.box.report(run, event)), (client.agent, [client.agent], "hook"), event)

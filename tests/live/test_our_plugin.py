@@ -39,7 +39,7 @@ class OurPlugin(LiveTest):
 
         started = next(line for line in after.stdout.splitlines() if '"hook_response"' in line)
         briefing = first_object(first_object(started)["stdout"])["hookSpecificOutput"]["additionalContext"].strip()
-        self.assertIn("Claude Code", briefing)
+        self.assertIn("agent claude-code", briefing)
         self.assertIn(briefing, after.model_input())
         self.assertNotIn(briefing, before.model_input())
 

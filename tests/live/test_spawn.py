@@ -4,7 +4,7 @@ import shlex
 
 from rig import packages
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX, KEY
+from rig.clients import CLAUDE, CODEX, GEMINI, KEY
 from rig.files import write
 from rig.server import ADDRESS
 from rig.transcript import prompt_for
@@ -57,8 +57,9 @@ class Verdicts(SpawnTest):
     def test_login_that_children_do_not_inherit(self):
         del self.box.env["ANTHROPIC_API_KEY"]
         self.box.env["CLAUDE_CODE_OAUTH_TOKEN"] = KEY
-        for flags in ("", "--probe"):
-            self.assertEqual(summary(self.verdict(flags))[:2], ("blocked", "no-login"), flags)
+        # Only the client itself can rule out every other kind of login.
+        self.assertEqual(summary(self.verdict())[:2], ("unknown", "no-login"))
+        self.assertEqual(summary(self.verdict("--probe"))[:2], ("blocked", "no-login"))
         self.assert_launch(works=False)
 
     def test_sandbox_without_network(self):
@@ -69,6 +70,18 @@ class Verdicts(SpawnTest):
         run = self.box.play(CODEX, CODEX.shell(f"{self.box.reporter('spawn claude')}; {connect}"))
         self.assertEqual(summary(self.box.report(run))[:2], ("blocked", "no-network"))
         self.assertIn("cut off", run.results()[0])
+
+
+@for_each({"codex": CODEX, "gemini": GEMINI})
+class OtherTargets(SpawnTest):
+    def check_launches_from_claude(self, target):
+        self.box.add(target)
+        launch = shlex.join(target.argv("inner"))
+        run = self.in_session(f"{self.box.reporter(f'spawn {target.name}')}; {launch} < /dev/null; echo ended with $?")
+        report = self.box.report(run)
+        self.assertEqual((report["verdict"], report["version"]), ("ok", packages.selected[target.name]))
+        self.assertIn("ended with 0", run.results()[0])
+        self.assertTrue(run.requests_for("inner"))
 
 
 @for_each({"guarded": (LAST_GUARDED, "blocked"), "unguarded": (FIRST_UNGUARDED, "ok")})

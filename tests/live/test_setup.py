@@ -1,0 +1,34 @@
+"""The set-ups in docs/clients.md work as written."""
+
+import json
+import re
+
+from rig import clients
+from rig.case import LiveTest, for_each
+from rig.files import update_json
+from rig.paths import CHECKOUT
+
+PAGE = (CHECKOUT / "docs/clients.md").read_text(encoding="utf-8")
+HEADINGS = {
+    "claude": "Claude Code",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
+    "opencode": "OpenCode",
+    "qwen": "Qwen Code",
+}
+
+
+@for_each({client.name: client for client in clients.ALL})
+class Setup(LiveTest):
+    def check_as_documented_for(self, client):
+        self.box.add(client)
+        section = PAGE.split(f"\n## {HEADINGS[client.name]}\n")[1].split("\n## ")[0]
+        for commands in re.findall(r"```sh\n(.*?)```", section, re.DOTALL):
+            self.box.shell(commands)
+        for path, block in re.findall(r"In `~/(\S+)`:\n\n```json\n(.*?)```", section, re.DOTALL):
+            update_json(self.box.home / path, json.loads(block))
+
+        run = self.box.play(client, client.shell("true"), *client.mcp("hostsense", "detect", {}))
+        self.assertIn(f'"{client.agent}"', run.results()[-1])
+        if client.before_tool:
+            self.assertIn(f"hostsense: agent {client.agent}", run.model_input())
