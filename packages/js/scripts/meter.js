@@ -2,11 +2,14 @@
 import { parse, print } from "@bytecodealliance/jco";
 
 const PAGE_BYTES = 65536;
+const BRANCH = /^ +(br|br_if|br_table|if|return)\b/;
+/** What wasmtime does not charge for. */
+const FREE = /^ +(block|loop|else|end|nop|drop|return|unreachable)\b/;
 
 /**
  * Gives a core module a fuel budget and a ceiling on its memory. Each function entry and each turn of a loop pays
- * for the instructions up to the next such point, which is close to wasmtime's one unit an instruction. An instance
- * traps when its budget is spent.
+ * for the instructions that are sure to run, those up to the first branch. That is never more than wasmtime charges,
+ * so a call that fits there fits here, and it adds little code. An instance traps when its budget is spent.
  *
  * @param {Uint8Array} core
  * @param {{fuel: number, memory_bytes: number}} limits
@@ -25,7 +28,8 @@ export async function meter(core, limits) {
       metered.push(`i64.const ${cost} call $spend-fuel`);
       cost = 0;
     }
-    if (instruction) cost += 1;
+    if (BRANCH.test(line)) cost = 0;
+    if (instruction && !FREE.test(line)) cost += 1;
     metered.push(line.replace(/^( {2}\(memory .*?\) \d+)( \d+)?\)$/, `$1 ${maximum})`));
   }
   return parse(`${metered.reverse().join("\n")}

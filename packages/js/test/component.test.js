@@ -15,6 +15,10 @@ const GREEDY = `(module
   (func (export "count") (param $to i32) (result i32) (local $at i32)
     (loop (br_if 0 (i32.ne (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $to))))
     (local.get $at))
+  (func (export "skip") (param $times i32)
+    (loop
+      (block (br 0) ${"(drop (i32.const 0))".repeat(1000)})
+      (br_if 0 (local.tee $times (i32.sub (local.get $times) (i32.const 1))))))
   (func (export "spin") (loop (br 0)))
   (func $fork (export "fork") (param $depth i32)
     (if (local.get $depth) (then
@@ -26,6 +30,7 @@ test("a metered module works within its fuel and memory, and no further", async 
   const module = new WebAssembly.Module(await meter(await parse(GREEDY), { fuel: 100_000, memory_bytes: 4 * 65536 }));
   const fresh = () => new WebAssembly.Instance(module).exports;
   assert.equal(fresh().count(5000), 5000);
+  assert.doesNotThrow(() => fresh().skip(5000), "code that is jumped over costs nothing");
   assert.throws(() => fresh().count(20_000), WebAssembly.RuntimeError);
   assert.throws(() => fresh().spin(), WebAssembly.RuntimeError);
   assert.throws(() => fresh().fork(60), WebAssembly.RuntimeError);
@@ -38,7 +43,9 @@ test("the shipped guest carries the limits of grants.json", async () => {
   const count = (pattern) => text.match(pattern).length;
   assert.equal(Number(/\(memory \(;0;\) \d+ (\d+)\)/.exec(text)[1]) * 65536, grants.limits.memory_bytes);
   assert.equal(Number(/\(global \$fuel .* i64\.const (\d+)\)/.exec(text)[1]), grants.limits.fuel);
-  assert.equal(count(/^ +loop\b.*\n +i64\.const \d+\n +call \$spend-fuel/gm), count(/^ +loop\b/gm));
+  // A loop that starts with another loop is paid for there.
+  const paid = /^ +loop\b.*\n(?=( +(block|loop)\b.*\n)* +i64\.const \d+\n +call \$spend-fuel)/gm;
+  assert.equal(count(paid), count(/^ +loop\b/gm));
 });
 
 test("a guest that runs out of memory gives an error, and the next call works", () => {
