@@ -36,9 +36,13 @@ fn constants(grants: &Value) -> Result<String> {
         "const PROBE_ARGUMENTS: &[&[&str]] = {};",
         grants["probe_arguments"].to_string().replace('[', "&[")
     )?;
-    writeln!(code, "/// Names the file that takes a hook's exports.\npub const EXPORTS_VARIABLE: &str = {};", grants["exports_variable"])?;
+    writeln!(
+        code,
+        "/// Names the file that takes a hook's exports.\npub const EXPORTS_VARIABLE: &str = {};",
+        grants["exports_variable"]
+    )?;
     for (name, limit) in grants["limits"].as_object().context("grants.json has no limits")? {
-        writeln!(code, "pub const MAX_{}: u64 = {limit};", name.to_uppercase())?;
+        writeln!(code, "/// From grants.json.\npub const MAX_{}: u64 = {limit};", name.to_uppercase())?;
     }
     Ok(code)
 }

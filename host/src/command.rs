@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 pub use crate::bindings::exports::hostsense::detect::command::{Handoff, Outcome};
 use crate::caller::Consent;
-pub use crate::grants::EXPORTS_VARIABLE;
+pub use crate::grants::{EXPORTS_VARIABLE, MAX_INPUT_BYTES};
 use crate::sandbox::Sandbox;
 use crate::{Error, Live, grants};
 

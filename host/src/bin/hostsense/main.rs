@@ -33,7 +33,9 @@ fn run(args: &[String]) -> Result<u8> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
         written => written.context("cannot write to standard output")?,
     }
-    append_exports(&outcome.exports)?;
+    if let Err(error) = append_exports(&outcome.exports) {
+        let _ = writeln!(io::stderr(), "warning: {error:#}");
+    }
     if let Some(handoff) = &outcome.handoff {
         carry_out(handoff)?;
     }

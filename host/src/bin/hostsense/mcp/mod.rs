@@ -18,12 +18,6 @@ use self::options::Options;
 use self::server::Server;
 use self::transport::Stdio;
 
-/// The limits of grants.json, as the build script wrote them for the library.
-#[allow(dead_code)]
-mod grants {
-    include!(concat!(env!("OUT_DIR"), "/grants.rs"));
-}
-
 /// Serves one client until it closes standard input.
 pub fn serve(options: &[(String, String)]) -> Result<()> {
     let server = Server::new(Options::parse(options)?);

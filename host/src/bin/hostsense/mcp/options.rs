@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use hostsense::{Builder, Capability, Prompting, Session};
 
-use super::grants::MAX_INPUT_BYTES;
+use hostsense::command::MAX_INPUT_BYTES;
 
 const DEFAULT_ELICITATION_TIMEOUT: Duration = Duration::from_secs(120);
 

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
-use super::grants::MAX_INPUT_BYTES;
+use hostsense::command::MAX_INPUT_BYTES;
 
 enum Line {
     Message(Box<ClientJsonRpcMessage>),
