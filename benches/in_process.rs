@@ -1,0 +1,58 @@
+//! `detect` on one snapshot, in the sandbox and as the same logic compiled natively. Prints each median in seconds.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use hostsense::Session;
+use hostsense_guest::host::{Host, World};
+use hostsense_guest::{api, report};
+use serde_json::{Value, json};
+
+const CASES: &str = include_str!("../tests/cases/detect-recorded.json");
+const ROUNDS: usize = 300;
+
+/// Calls in a row, so that neither side is timed only with the caches that the other left.
+const BURST: usize = 10;
+
+/// The snapshot supplies every fact.
+struct NoHost;
+
+impl World for NoHost {}
+impl Host for NoHost {}
+
+/// A new session remembers nothing, so each call makes an instance.
+fn sandboxed(snapshot: &str) -> hostsense::report::Detection {
+    Session::builder().snapshot(snapshot).build().detect().expect("the component detects")
+}
+
+fn native(snapshot: &str) -> String {
+    let snapshot = Some(api::Named { name: "snapshot".into(), text: snapshot.into() });
+    let detection = api::detect(&NoHost, &api::Request { snapshot, ..Default::default() });
+    report::to_json(&detection.expect("the native logic detects"))
+}
+
+fn burst<T>(samples: &mut Vec<Duration>, work: impl Fn() -> T) {
+    for _ in 0..BURST {
+        let start = Instant::now();
+        black_box(work());
+        samples.push(start.elapsed());
+    }
+}
+
+fn median(mut samples: Vec<Duration>) -> f64 {
+    samples.sort();
+    samples[samples.len() / 2].as_secs_f64()
+}
+
+fn main() {
+    let cases: Value = serde_json::from_str(CASES).expect("the cases are JSON");
+    let snapshot = cases[0]["snapshot"].to_string();
+    assert_eq!(sandboxed(&snapshot).json, native(&snapshot), "the two differ: run `cargo xtask component`");
+
+    let (mut inside, mut outside) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        burst(&mut inside, || sandboxed(black_box(&snapshot)));
+        burst(&mut outside, || native(black_box(&snapshot)));
+    }
+    println!("{}", json!({"sandboxed": median(inside), "native": median(outside)}));
+}
