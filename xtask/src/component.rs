@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::project::Project;
+use crate::shrink::shrink;
 
 /// The one built copy of the guest.
 pub const COMPONENT: &str = "host/component/hostsense.wasm";
@@ -25,7 +26,7 @@ const STAMP_SECTION: &str = "hostsense-sources";
 pub fn rebuild(project: &Project) -> Result<()> {
     // Taken first, so that an edit during the build leaves the component stale instead of wrongly fresh.
     let stamp = stamp(&project.root)?;
-    let built = read(&project.build_wasm("hostsense-guest")?)?;
+    let built = shrink(project, &read(&project.build_wasm("hostsense-guest")?)?)?;
     install(&project.root, &[built, stamp].concat())
 }
 

@@ -52,7 +52,7 @@ pub fn binary(project: &Project) -> Result<()> {
     let work = project.target.join("dist-build");
     project
         .portable_build(&triple, "dist", flags)?
-        .args(["--package", "hostsense", "--target-dir"])
+        .args(["--package", "hostsense", "--bin", "hostsense", "--target-dir"])
         .arg(&work)
         .run()?;
     let out = sh.create_dir(output_folder(project))?;

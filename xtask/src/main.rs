@@ -4,6 +4,7 @@ mod component;
 mod dist;
 mod lint;
 mod project;
+mod shrink;
 mod test;
 mod toolchains;
 mod wasi;

@@ -49,20 +49,22 @@ impl Project {
             .with_context(|| format!("Rust's standard library for {triple} is missing, and rustup could not add it"))
     }
 
-    /// `cargo build` for a file that ships: `flags` go to rustc, and no path of this machine ends up in the output.
+    /// The build of one file that ships: `flags` go to rustc, and no path of this machine ends up in the output.
     pub fn portable_build(&self, triple: &str, profile: &str, flags: &[&str]) -> Result<Cmd<'_>> {
         self.add_target(triple)?;
         let mut rustflags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         for (folder, alias) in self.path_aliases()? {
             rustflags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
         }
-        Ok(cmd!(self.sh, "cargo build --target {triple} --profile {profile}")
+        Ok(cmd!(self.sh, "cargo rustc --target {triple} --profile {profile}")
             .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")))
     }
 
     /// Builds one package as a WebAssembly component, and returns the file.
     pub fn build_wasm(&self, package: &str) -> Result<PathBuf> {
-        self.portable_build(WASM_TARGET, "component", &[])?.args(["--package", package]).run()?;
+        // Cargo skips link-time optimisation for a crate that is also built as an rlib.
+        let only_cdylib = ["--package", package, "--lib", "--crate-type", "cdylib"];
+        self.portable_build(WASM_TARGET, "component", &[])?.args(only_cdylib).run()?;
         let file = format!("{}.wasm", package.replace('-', "_"));
         Ok(self.target.join(WASM_TARGET).join("component").join(file))
     }

@@ -10,7 +10,7 @@ use crate::project::Project;
 
 pub const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 pub const JS_PACKAGE: &str = "packages/js";
-const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const REQUIREMENTS: &str = "requirements-dev.txt";
 
 /// The interpreter of a virtual environment that holds the pinned tools.

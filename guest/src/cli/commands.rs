@@ -102,7 +102,7 @@ impl Run<'_> {
             name => name == report.environment || report.chain.first().is_some_and(|id| id.eq_ignore_ascii_case(name)),
         };
         // Agent ids are an open set, so only a near miss is a mistake.
-        let known = [&["agent", "ci"][..], &AGENTS.environments(), &AGENTS.ids()].concat();
+        let known = [&["agent", "ci"][..], &AGENTS.ids(), &AGENTS.environments()].concat();
         if !holds && !text::is_among(what, &known) && text::closest(what, &known).is_some() {
             return Err(Error::unknown("agent or environment", what, &known));
         }

@@ -171,10 +171,12 @@ impl Scan<'_> {
         bases.extend(project.flag_paths(machine, detected, LAYOUT.extra_folder_flag));
         let mut shared = Vec::new();
         for base in &bases {
-            let folders = agent.project_skills.iter().map(|it| paths.join(base, it));
-            for folder in folders.filter(|folder| !own.contains(folder) && machine.exists(folder)) {
-                machine.grant(base);
-                shared.push(folder);
+            for relative in agent.project_skills {
+                let folder = paths.join(base, relative);
+                if !own.contains(&folder) && machine.exists(&folder) {
+                    machine.grant_below(base, relative);
+                    shared.push(folder);
+                }
             }
         }
 

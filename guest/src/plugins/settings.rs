@@ -37,7 +37,7 @@ pub fn layers(machine: &Machine, detected: &Detected, project: &Project) -> Vec<
     ] {
         let Some(folder) = folder.filter(|_| uses_source(detected, source)) else { continue };
         if Some(folder) == project.main_checkout.as_ref() {
-            machine.grant(folder);
+            machine.grant_below(folder, LAYOUT.config_folder);
         }
         let folder = paths.join(folder, LAYOUT.config_folder);
         let reach = if Some(&folder) == project.config.as_ref() { Reach::Anywhere } else { Reach::Granted };

@@ -55,7 +55,9 @@ fn subject<'a>(
 ) -> Parsed<(Table<'a>, Item<'a>, Vec<&'static str>)> {
     let names: Vec<&str> = subjects.iter().map(|(name, _)| *name).collect();
     let companions = subjects.iter().flat_map(|(_, keys)| keys.iter().copied());
-    let table = item.table(&names.iter().chain(extra).copied().chain(companions).collect::<Vec<_>>())?;
+    let mut allowed = names.clone();
+    text::extend_new(&mut allowed, extra.iter().copied().chain(companions).collect());
+    let table = item.table(&allowed)?;
     let mut present = subjects.iter().filter_map(|(name, keys)| Some((table.get(name)?, [&[*name], *keys].concat())));
     match (present.next(), present.next()) {
         (Some((subject, keys)), None) => Ok((table, subject, keys)),

@@ -64,8 +64,13 @@ pub fn exports(detection: &Detection, reports: &[Readiness]) -> String {
     let export = |name: &str, value: Option<&str>| {
         format!("export HOSTSENSE_{name}='{}'\n", printable(value.unwrap_or_default()).replace('\'', r"'\''"))
     };
-    let mut lines = export("AGENT", detection.chain.first().map(String::as_str))
-        + &export("ENVIRONMENT", Some(detection.environment));
+    // Another hook's last line may lack its newline.
+    let mut lines = String::from(
+        "
+",
+    );
+    lines += &export("AGENT", detection.chain.first().map(String::as_str));
+    lines += &export("ENVIRONMENT", Some(detection.environment));
     for report in reports {
         let prefix = report.profile.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         for (name, value) in [

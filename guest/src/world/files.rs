@@ -70,7 +70,12 @@ impl Machine<'_> {
 
     /// Grants a config or plugin folder that the user's own configuration names.
     pub fn grant(&self, folder: &str) {
-        if let Some(real) = self.real_path(folder)
+        self.grant_below(folder, "");
+    }
+
+    /// Grants one place in a folder that a project may have chosen. A link at `relative` widens nothing.
+    pub fn grant_below(&self, folder: &str, relative: &str) {
+        if let Some(real) = self.real_path(folder).map(|real| self.paths.join(&real, relative))
             && !self.is_below(&real, &self.files.granted_roots)
         {
             self.files.granted_roots.borrow_mut().push(real);
