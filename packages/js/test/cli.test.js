@@ -107,7 +107,7 @@ test("a hook appends its exports, and exits 0 when it cannot", (t) => {
     return run(hostsense("hook"), { cwd, env, input: '{"hook_event_name": "SessionStart"}' });
   };
   assert.equal(hook("exports").status, 0);
-  assert.match(readFileSync(`${cwd}/exports`, "utf8"), /^export EARLIER=1\nexport .*claude-code/s);
+  assert.match(readFileSync(`${cwd}/exports`, "utf8"), /^export EARLIER=1\n+export .*claude-code/s);
   for (const file of ["absent/exports", "fifo"]) {
     const { status, stdout, stderr } = hook(file);
     assert.equal(status, 0);

@@ -2,7 +2,7 @@
 import type { Handoff } from "../../generated/interfaces/hostsense-detect-command.js";
 import { HostsenseError } from "../error.js";
 import { exportsVariable } from "../grants.js";
-import { fs } from "../node/builtins.js";
+import { builtin, fs } from "../node/builtins.js";
 import { cause, errorCode, isTerminal, withFile, writeAll } from "../node/io.js";
 import { machine } from "../node/machine.js";
 import { pack } from "./pack.js";
@@ -13,6 +13,9 @@ const STDOUT = 1;
 const STDERR = 2;
 const WRONG_CALL = 2;
 const OLDEST_NODE = 20;
+// For a short run: validate only the functions that are called, and optimise only in a long one, since exit would
+// wait for the optimiser. The library leaves the engine of its embedder alone.
+const ENGINE_FLAGS = "--wasm-lazy-validation --wasm-tiering-budget=200000000";
 
 function write(descriptor: number, text: string): void {
   if (!text) return;
@@ -66,6 +69,7 @@ function explain(error: unknown): HostsenseError {
 
 function main(args: string[]): number {
   try {
+    builtin("node:v8").setFlagsFromString(ENGINE_FLAGS);
     const outcome = run(machine, args, isTerminal(STDOUT));
     write(STDERR, outcome.stderr);
     write(STDOUT, outcome.stdout);

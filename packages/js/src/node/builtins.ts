@@ -7,6 +7,7 @@ interface Builtins {
   "node:fs": typeof import("node:fs");
   "node:path": typeof import("node:path");
   "node:tty": typeof import("node:tty");
+  "node:v8": typeof import("node:v8");
   "node:vm": typeof import("node:vm");
 }
 
