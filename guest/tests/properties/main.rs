@@ -22,6 +22,7 @@ use crate::worlds::{Scenario, scenarios};
 fn config() -> Config {
     let given = Config::default();
     Config {
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { 600 },
         // Most generated commands are not blocked, and one property keeps only those that are.
         max_local_rejects: u32::MAX,
         max_global_rejects: u32::MAX,

@@ -7,11 +7,12 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Map, Value, json};
 
-static CASES: LazyLock<Vec<Value>> = LazyLock::new(|| {
+/// By file. A file is picked first, so that the many cases about detection do not crowd out the rest.
+static CASES: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap();
     let mut files = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
     files.sort();
-    files.iter().flat_map(|file| serde_json::from_slice::<Vec<Value>>(&fs::read(file).unwrap()).unwrap()).collect()
+    files.iter().map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap()).collect()
 });
 
 const COMMANDS: &[&str] = &[
@@ -76,8 +77,8 @@ pub struct Scenario {
 }
 
 pub fn scenarios() -> impl Strategy<Value = Scenario> {
-    let case = || select(Vec::from_iter(CASES.iter().map(Case)));
     let index = any::<Index>;
+    let case = || (index(), index()).prop_map(|(file, case)| Case(case.get(file.get::<Vec<_>>(&CASES))));
     let damage = prop_oneof![
         Just(Damage::Unreadable),
         index().prop_map(Damage::Cut),
