@@ -68,7 +68,8 @@ def _plugins(stage: Stage) -> list[Row]:
     ours, peer = stage.run([stage.command(built(ARTIFACT), "plugins", "--json"), client], 30)
     ids = [f"{name}@{plugins.MARKET}" for name in names]
     expect("our plugins", sorted(printed(ours)["loaded"]), ids)
-    expect("the client's plugins", sorted(plugin["id"] for plugin in printed(peer)), ids)
+    listed = sorted(plugin["id"] for plugin in printed(peer) if not plugin["id"].endswith("@builtin"))
+    expect("the client's plugins", listed, ids)
     beside = f"`claude plugin list --json` {packages.selected['claude']}"
     return [_faster(30, f"`plugins`, {_PLUGINS} plugins", ours.seconds, beside, peer.seconds)]
 
