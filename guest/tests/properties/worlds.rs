@@ -89,8 +89,9 @@ pub fn scenarios() -> impl Strategy<Value = Scenario> {
         Just(Damage::Moved),
     ];
     let values = select(&["", " ", "0", "1", "true", "cli", "/home/u/elsewhere", "relative", "é\u{1b}[2J"]);
+    let sections = prop::sample::subsequence(SECTIONS, 1..=SECTIONS.len());
     let change = prop_oneof![
-        4 => (case(), prop::sample::subsequence(SECTIONS, 1..=SECTIONS.len())).prop_map(|(case, keys)| Change::Mix(case, keys)),
+        4 => (case(), sections).prop_map(|(case, keys)| Change::Mix(case, keys)),
         3 => (select(SECTIONS), index()).prop_map(|(section, which)| Change::Remove(section, which)),
         1 => (index(), values).prop_map(|(which, value)| Change::SetVariable(which, value)),
         3 => (index(), damage).prop_map(|(which, damage)| Change::Damage(which, damage)),
