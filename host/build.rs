@@ -1,6 +1,5 @@
 //! Compiles the component to machine code and the grants to constants, so that neither is done at start-up.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -9,6 +8,8 @@ use serde_json::Value;
 
 #[path = "src/engine_config.rs"]
 mod engine_config;
+#[path = "src/grant_constants.rs"]
+mod grant_constants;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=component");
@@ -17,32 +18,11 @@ fn main() -> Result<()> {
     println!("cargo::rustc-env=HOSTSENSE_TARGET={target}");
 
     let grants: Value = serde_json::from_str(&fs::read_to_string("component/grants.json")?)?;
-    fs::write(out.join("grants.rs"), constants(&grants)?)?;
+    fs::write(out.join("grants.rs"), grant_constants::constants(&grants)?)?;
 
     let memory_bytes = grants["limits"]["memory_bytes"].as_u64().context("grants.json has no memory_bytes")?;
     let engine = wasmtime::Engine::new(&engine_config::for_target(&target, memory_bytes)?)?;
     let component = fs::read("component/hostsense.wasm").context("run `cargo xtask component` first")?;
     fs::write(out.join("hostsense.cwasm"), engine.precompile_component(&component)?)?;
     Ok(())
-}
-
-fn constants(grants: &Value) -> Result<String> {
-    let mut code = String::new();
-    for name in ["secret_variables", "credential_files", "manifests"] {
-        writeln!(code, "const {}: &[&str] = &{};", name.to_uppercase(), grants[name])?;
-    }
-    writeln!(
-        code,
-        "const PROBE_ARGUMENTS: &[&[&str]] = {};",
-        grants["probe_arguments"].to_string().replace('[', "&[")
-    )?;
-    writeln!(
-        code,
-        "/// Names the file that takes a hook's exports.\npub const EXPORTS_VARIABLE: &str = {};",
-        grants["exports_variable"]
-    )?;
-    for (name, limit) in grants["limits"].as_object().context("grants.json has no limits")? {
-        writeln!(code, "/// From grants.json.\npub const MAX_{}: u64 = {limit};", name.to_uppercase())?;
-    }
-    Ok(code)
 }

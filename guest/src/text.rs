@@ -10,13 +10,14 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
+        // The strict check is several times faster, and nearly always enough.
+        _ => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into),
     };
     let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\0') {
+    if text.as_bytes().contains(&0) {
         return None;
     }
-    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
+    Some(if text.as_bytes().contains(&b'\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
 }
 
 /// Whether a character can move the cursor, restyle a terminal or reorder the text around it.
@@ -56,15 +57,41 @@ pub fn is_among(word: &str, list: &[impl AsRef<str>]) -> bool {
     list.iter().any(|item| item.as_ref().eq_ignore_ascii_case(word))
 }
 
-/// Matches with `*` as the only wildcard.
+/// Matches with `*` as the only wildcard. It runs dozens of times for each file and variable, so it rejects on the ends
+/// first and works on bytes, where a string search would spend longer on its set-up.
 pub fn glob(pattern: &str, text: &str) -> bool {
-    let Some((head, pattern)) = pattern.split_once('*') else { return pattern == text };
-    let Some(text) = text.strip_prefix(head) else { return false };
-    let (middle, tail) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let skip_past = |rest: &'_ str, part: &str| rest.find(part).map(|at| at + part.len());
-    text.strip_suffix(tail).is_some_and(|between| {
-        middle.split_terminator('*').try_fold(0, |at, part| Some(at + skip_past(&between[at..], part)?)).is_some()
-    })
+    let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
+    while let ([rest @ .., wanted], [before @ .., last]) = (pattern, text)
+        && *wanted != b'*'
+    {
+        if wanted != last {
+            return false;
+        }
+        (pattern, text) = (rest, before);
+    }
+    // Where to go on from when the part after the latest `*` fails to match.
+    let mut retry: Option<(&[u8], &[u8])> = None;
+    loop {
+        (pattern, text) = match (pattern, text, retry) {
+            ([b'*'], ..) | ([], [], _) => return true,
+            ([b'*', part @ ..], ..) => {
+                retry = Some((part, text));
+                (part, text)
+            }
+            ([wanted, rest @ ..], [first, after @ ..], _) if wanted == first => (rest, after),
+            (_, _, Some((part, [_, later @ ..]))) => {
+                let mut later = later;
+                while let [first, after @ ..] = later
+                    && *first != part[0]
+                {
+                    later = after;
+                }
+                retry = Some((part, later));
+                (part, later)
+            }
+            _ => return false,
+        };
+    }
 }
 
 pub fn glob_any(patterns: &[&str], text: &str) -> bool {
@@ -126,6 +153,30 @@ pub fn extend_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
     for item in items {
         if !list.contains(&item) {
             list.push(item);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn by_definition(pattern: &[u8], text: &[u8]) -> bool {
+        match pattern {
+            [] => text.is_empty(),
+            [b'*', rest @ ..] => (0..=text.len()).any(|at| by_definition(rest, &text[at..])),
+            [wanted, rest @ ..] => text.first() == Some(wanted) && by_definition(rest, &text[1..]),
+        }
+    }
+
+    #[test]
+    fn glob_agrees_with_its_definition_on_every_short_input() {
+        let spell =
+            |length, number: usize| (0..length).map(|at| ['a', 'b', '*'][number / 3_usize.pow(at) % 3]).collect();
+        let words: Vec<String> =
+            (0..=5).flat_map(|length| (0..3_usize.pow(length)).map(move |it| spell(length, it))).collect();
+        for (pattern, text) in words.iter().flat_map(|pattern| words.iter().map(move |text| (pattern, text))) {
+            assert_eq!(glob(pattern, text), by_definition(pattern.as_bytes(), text.as_bytes()), "{pattern} on {text}");
         }
     }
 }

@@ -13,6 +13,7 @@ fn a_description_is_read_as_its_writer_meant_it() {
         ("description: [Beta] finds papers", "[Beta] finds papers"),
         ("description: *Fast* search", "*Fast* search"),
         ("description: For C# code # a remark", "For C# code"),
+        ("description: \x1b[1mBold", "\x1b[1mBold"),
         ("description:no space", "no space"),
         ("description: First\n  and second: line", "First and second: line"),
         ("description: |\n\tOne\n\tTwo", "One\nTwo"),

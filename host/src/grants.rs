@@ -14,7 +14,9 @@ pub fn is_secret(name: &str) -> bool {
 pub fn may_read(path: &Path, real: &Path, roots: &[PathBuf]) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_manifest = MANIFESTS.iter().any(|manifest| name.eq_ignore_ascii_case(manifest));
-    (is_manifest || roots.iter().any(|root| real.starts_with(root))) && !is_credential(path) && !is_credential(real)
+    (is_manifest || roots.iter().any(|root| real.starts_with(root)))
+        && !is_credential(path)
+        && (real == path || !is_credential(real))
 }
 
 /// Whether a probe may pass these arguments. None of those allowed calls a model.

@@ -11,6 +11,8 @@ use crate::project::{ALL_BUT_HOST, HOST, Project, WASM_TARGET};
 use crate::toolchains;
 
 const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
+/// The fuzz targets are a workspace of their own.
+const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
 const WASM_PACKAGES: [&str; 3] = ["hostsense-guest", "hostsense-wasi-provider", "hostsense-wasi-runner"];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -50,6 +52,8 @@ fn rust(project: &Project) -> Result<()> {
         clippy(project, &crates, &["--all-targets"])?;
         cmd!(project.sh, "cargo doc --no-deps {crates...}").env("RUSTDOCFLAGS", "-D warnings").run()?;
     }
+    cmd!(project.sh, "cargo fmt {FUZZ...} --check").run()?;
+    clippy(project, &FUZZ, &[])?;
     clippy(project, &HOST, &["--no-default-features"])
 }
 

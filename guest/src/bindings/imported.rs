@@ -9,10 +9,6 @@ use crate::prelude::*;
 
 pub struct Imports;
 
-fn owned(texts: &[&str]) -> Vec<String> {
-    texts.iter().copied().map(String::from).collect()
-}
-
 fn refusal(refusal: fs::Refusal) -> Refusal {
     match refusal {
         fs::Refusal::Denied => Refusal::Denied,
@@ -32,7 +28,7 @@ impl World for Imports {
             env::Value::Text(text) => Variable::Text(text),
             env::Value::Denied => Variable::Denied,
         };
-        env::get(&owned(names)).into_iter().map(variable).collect()
+        env::get(names).into_iter().map(variable).collect()
     }
 
     fn is_set(&self, name: &str) -> Option<bool> {
@@ -44,7 +40,7 @@ impl World for Imports {
     }
 
     fn confine(&self, roots: &[String]) {
-        fs::confine(roots);
+        fs::confine(&roots.iter().map(String::as_str).collect::<Vec<_>>());
     }
 
     fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
@@ -116,6 +112,6 @@ impl Host for Imports {
     }
 
     fn probe(&self, program: &str, args: &[&str]) -> Result<Probed, String> {
-        caller::probe(program, &owned(args)).map(|probed| Probed { code: probed.code, output: probed.output })
+        caller::probe(program, args).map(|probed| Probed { code: probed.code, output: probed.output })
     }
 }

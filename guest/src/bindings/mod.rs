@@ -7,7 +7,7 @@ mod imported;
 mod lowering;
 mod runtime;
 
-wit_bindgen::generate!({ path: "../wit", world: "hostsense" });
+wit_bindgen::generate!({ path: "../wit", world: "hostsense", ownership: Borrowing { duplicate_if_necessary: false } });
 
 use exported::Component;
 export!(Component);

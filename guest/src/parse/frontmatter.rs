@@ -116,7 +116,8 @@ fn scalar(value: &str) -> Option<String> {
     }
     match yaml(value) {
         Some(Value::String(text)) => trimmed(&text),
-        Some(Value::Null) => None,
+        // The YAML parser takes a control character for the end of the text.
+        Some(Value::Null) if !line.starts_with(char::is_control) => None,
         _ => trimmed(json(value).as_ref().and_then(Value::as_str).unwrap_or(&plain(value))),
     }
 }

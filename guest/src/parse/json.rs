@@ -12,14 +12,25 @@ pub fn parse(text: &str) -> Result<Value, String> {
     if text.len() > MAX_OBJECTS && text.bytes().filter(|&byte| byte == b'{').count() > MAX_OBJECTS {
         return Err(format!("has more than {MAX_OBJECTS} objects"));
     }
-    serde_json::from_str(text).map_err(|error| format!("is not valid JSON: {error}"))
+    serde_json::from_str(text).map_err(|error| {
+        let remedy = match text.as_bytes().get(end_of_valid(text, &error) - 1) {
+            Some(b'/' | b'#') if error.is_syntax() => "; remove the comment",
+            Some(b'`') if error.is_syntax() => "; remove the code fence",
+            _ => "",
+        };
+        format!("is not valid JSON: {error}{remedy}")
+    })
+}
+
+/// The offset just past the byte at which parsing stopped.
+fn end_of_valid(text: &str, error: &serde_json::Error) -> usize {
+    text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>() + error.column().max(1)
 }
 
 /// Text that fails to parse in the same way at the same place, with the words blanked.
 pub fn blank_broken(text: &str) -> String {
     let error = serde_json::from_str::<Value>(text).err();
-    let (line, column) = error.as_ref().map_or((0, 0), |it| (it.line(), it.column()));
-    let end = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum::<usize>() + column.max(1);
+    let end = error.as_ref().map_or(1, |error| end_of_valid(text, error));
     // Where the size of a number is the fault, its digits stay.
     let is_too_large = error.is_some_and(|it| it.to_string().starts_with("number out of range"));
     let is_other = |byte: u8| !is_too_large || !b"0123456789.eE+-".contains(&byte);
@@ -29,6 +40,7 @@ pub fn blank_broken(text: &str) -> String {
         let kept = match byte {
             b'{' | b'"' | b'\\' | ..b' ' => byte,
             _ if at >= end => b' ',
+            b'/' | b'#' | b'`' => byte,
             0x80.. => b'x',
             // The first two digits of a `\u` escape tell whether it is half of a pair.
             _ if hex_digits > 2 || hex_digits > 0 && !byte.is_ascii_hexdigit() => byte,

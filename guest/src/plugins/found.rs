@@ -13,6 +13,9 @@ pub const DISABLED: &str = "disabled";
 pub const OTHER_PROJECT: &str = "other-project";
 pub const NOT_INSTALLED: &str = "not-installed";
 
+/// How many skill paths, and how many dependencies, a plugin may list.
+const MAX_LISTED: usize = 256;
+
 pub struct Found {
     pub plugin: Plugin,
     /// Folders of skills, or single skills, from the plugin's own folder.
@@ -66,7 +69,7 @@ impl Found {
         if let Err(fault @ Fault::Broken(_)) = &manifest {
             self.refuse(NOT_INSTALLED, fault.describe(&path));
         }
-        let Some(manifest) = machine.or_warn(&path, manifest) else { return };
+        let manifest = machine.or_warn(&path, manifest).unwrap_or_default();
         if let Some(name) = json::text(&manifest["name"]) {
             self.plugin.name = name.into();
         }
@@ -75,5 +78,10 @@ impl Found {
         let dependencies = json::one_or_many(&manifest["dependencies"]).iter();
         self.dependencies
             .extend(dependencies.filter_map(|it| json::text(it).or(json::text(&it["name"]))).map(String::from));
+        for list in [&mut self.skill_paths, &mut self.dependencies].into_iter().filter(|it| it.len() > MAX_LISTED) {
+            machine
+                .warn(format!("{path} lists more than {MAX_LISTED} skill paths or dependencies; the rest are skipped"));
+            list.truncate(MAX_LISTED);
+        }
     }
 }

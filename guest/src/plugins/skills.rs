@@ -4,10 +4,11 @@ use super::found::Found;
 use crate::parse::frontmatter::{self, Frontmatter};
 use crate::prelude::*;
 use crate::report::Skill;
+use crate::text;
 use crate::world::{Fault, Machine, Reach};
 
 /// Most frontmatter fits the first read. The body is never needed.
-const HEAD_BYTES: [usize; 2] = [4 << 10, 64 << 10];
+const HEAD_BYTES: [usize; 3] = [1 << 10, 4 << 10, 64 << 10];
 
 #[derive(Clone)]
 pub struct FoundSkill {
@@ -58,17 +59,16 @@ pub fn of_plugin(machine: &Machine, found: &Found) -> Vec<FoundSkill> {
     let Some(root) = &found.plugin.path else { return Vec::new() };
     let source = Source { plugin: Some(&found.plugin.name), reach: Reach::Granted, by_name: false };
     let single = Source { by_name: true, ..source };
+    let mut folders = Vec::new();
+    text::extend_new(&mut folders, found.skill_paths.iter().map(|path| machine.paths.join(root, path)).collect());
+    let usual = machine.paths.join(root, "skills");
     let mut skills = Vec::new();
-    for (index, path) in found.skill_paths.iter().enumerate().filter(|(at, it)| !found.skill_paths[..*at].contains(it))
-    {
-        let folder = machine.paths.join(root, path);
-        if index == 0 && path == "skills" {
-            let has_folder = machine.exists(&folder);
-            skills.extend(if has_folder {
-                in_folder(machine, &folder, source)
-            } else {
-                read(machine, root, single).into_iter().collect()
-            });
+    for folder in folders {
+        if folder == usual && !machine.exists(&folder) {
+            // A plugin with no skills folder may be one skill itself.
+            skills.extend(read(machine, root, single));
+        } else if folder == usual {
+            skills.extend(in_folder(machine, &folder, source));
         } else if let Some(skill) = read(machine, &folder, single) {
             skills.push(skill);
         } else {
@@ -121,7 +121,7 @@ fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Faul
         real = file.real;
     }
     machine.note(|recording| recording.excerpt(&real, "---".into()));
-    let limit = HEAD_BYTES[1] >> 10;
+    let limit = HEAD_BYTES[2] >> 10;
     machine.warn(format!("{path} has frontmatter that does not end within {limit} KiB; close it with a line of ---"));
     Ok(Frontmatter::default())
 }

@@ -105,7 +105,7 @@ impl Trial<'_> {
                 return blocked(
                     "not-installed",
                     format!("{program} is not on PATH"),
-                    format!("Install it: npm install -g {package}"),
+                    format!("Run `npm install -g {package}`."),
                 );
             }
             Err(capability) => {
@@ -134,7 +134,7 @@ impl Trial<'_> {
             Some(Ok((Some(code), _))) => blocked(
                 "probe-failed",
                 format!("`{program} --version` exited with {code}"),
-                format!("Install it again: npm install -g {package}"),
+                format!("Run `npm install -g {package}` again."),
             ),
             Some(Err(cause)) => unknown(
                 "probe-failed",

@@ -14,6 +14,7 @@ use crate::{secrets, text};
 
 const MAX_LINKS: usize = 40;
 const MAX_PATH_BYTES: usize = 4096;
+const MAX_PATH_PARTS: usize = 128;
 
 /// Where a path may lead.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +96,7 @@ impl Machine<'_> {
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.locate_folder(path).is_ok_and(|located| located.entry == Entry::Folder)
+        self.locate(path).is_ok_and(|located| located.entry == Entry::Folder)
     }
 
     /// What an absolute, plain path leads to.
@@ -103,9 +104,14 @@ impl Machine<'_> {
         if self.denies("fs") {
             return Err(Fault::Denied);
         }
-        if path.len() > MAX_PATH_BYTES || path.contains('\0') {
+        let is_deep = path.len() > 2 * MAX_PATH_PARTS && self.paths.components(path).count() > MAX_PATH_PARTS;
+        if is_deep || path.len() > MAX_PATH_BYTES || path.contains('\0') {
             return Err(Fault::Absent);
         }
+        self.follow(path)
+    }
+
+    fn follow(&self, path: &str) -> Result<Located, Fault> {
         match self.paths.parent(path) {
             None => Ok(Located { real: path.into(), entry: Entry::Folder }),
             Some(parent) => self.step(self.locate_folder(parent)?, self.paths.name(path), &mut 0),
@@ -116,8 +122,11 @@ impl Machine<'_> {
         if let Some(known) = self.files.folders.borrow().get(path) {
             return known.clone();
         }
-        let located = self.locate(path);
-        self.files.folders.borrow_mut().insert(path.into(), located.clone());
+        let located = self.follow(path);
+        // A manifest can name long paths without end, but only so many exist.
+        if located.is_ok() || path.len() <= 2 * MAX_PATH_PARTS {
+            self.files.folders.borrow_mut().insert(path.into(), located.clone());
+        }
         located
     }
 

@@ -138,3 +138,15 @@ fn a_closed_pipe_keeps_the_exit_code() {
     let output = after(&Scratch::new(), ":", &["check", "waggle"]).stdout(Stdio::from(writer)).output().unwrap();
     assert_eq!(Ran::from(output).says(1, &[]).stderr, "");
 }
+
+#[test]
+fn a_manifest_with_endless_paths_hides_nothing() {
+    let scratch = Scratch::new();
+    let plugin = scratch.install("tools", "good");
+    let paths: Vec<String> = (0..900)
+        .map(|it| format!("{it}/{}", ["a/", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaa/"][it % 2].repeat([1900, 110][it % 2])))
+        .collect();
+    scratch
+        .write(&format!("{plugin}/.claude-plugin/plugin.json"), json!({"name": "tools", "skills": paths}).to_string());
+    limited(&scratch, &["plugins"]).says(0, &["tools:good", "plugin.json lists more than 256"]);
+}

@@ -73,6 +73,10 @@ fn what_cannot_be_used_is_named_with_its_cause() {
         "rename it to SKILL.md",
     ];
     scratch.run(&["plugins"]).says(0, &causes);
+    scratch
+        .write("project/.claude/settings.json", "{\n  // mine\n}")
+        .run(&["plugins"])
+        .says(0, &["remove the comment"]);
     scratch.write("project/PAPER_CONTEXT.md", "Integrations: generate-imag\n");
     scratch
         .run(&["check", "scientific-paper-writer"])
