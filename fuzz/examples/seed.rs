@@ -1,4 +1,4 @@
-//! Writes a starting corpus for each target, from the shared cases and the profiles, and a dictionary of the words that
+//! Writes a starting corpus for each target, from the cases and the profiles, and a dictionary of the words that
 //! the guest looks for.
 
 use std::collections::BTreeSet;

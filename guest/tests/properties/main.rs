@@ -1,4 +1,4 @@
-//! What must hold in any world. The worlds are the shared cases, mixed and damaged.
+//! What must hold in any world. The worlds are the cases, mixed and damaged.
 //!
 //! The seed is fixed. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` search further.
 

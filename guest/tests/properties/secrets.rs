@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::worlds::files;
 
-/// The shared cases' own secret contains it too.
+/// The cases' own secret contains it too.
 pub const CANARY: &str = "canary";
 const SECRET: &str = "x7-canary-q9";
 

@@ -1,4 +1,4 @@
-//! Generates a world and a command: a shared case, then a few changes. A failure shrinks to the changes that matter.
+//! Generates a world and a command: a case, then a few changes. A failure shrinks to the changes that matter.
 
 use std::sync::LazyLock;
 use std::{fmt, fs};

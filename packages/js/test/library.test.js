@@ -20,7 +20,7 @@ test("a report is what --json prints", (t) => {
   assert.deepEqual(spawn("claude", { snapshot: JSON.stringify(snapshot) }), printed("spawn", "claude"));
 });
 
-test("the report types describe every report of the shared cases, with no field left out", (t) => {
+test("the report types describe every report of the cases, with no field left out", (t) => {
   const folder = join(repository, "tests/cases");
   const cases = readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? readJson(folder, name) : []));
   const typed = cases.flatMap(({ args: [command, operand], snapshot, exit }) => {

@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+# Read before the environment is emptied. The product must not see it: in CI it never prompts.
+IN_CI = os.environ.get("CI") == "true"
+
 
 @pytest.fixture(scope="session")
 def cache_home(tmp_path_factory):
@@ -13,7 +16,7 @@ def cache_home(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def home(tmp_path, cache_home, monkeypatch):
     """An empty environment and a scratch home, for the test and the processes that it starts."""
-    for name in set(os.environ) - {"CI", "PYTEST_CURRENT_TEST"}:
+    for name in set(os.environ) - {"PYTEST_CURRENT_TEST"}:
         monkeypatch.delenv(name)
     folder = tmp_path.resolve()
     monkeypatch.setenv("HOME", str(folder))
@@ -39,4 +42,4 @@ def own_processes():
     prefix = [shutil.which("unshare") or "unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
     if shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
         return prefix
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("cannot make a PID namespace here")
+    (pytest.fail if IN_CI else pytest.skip)("cannot make a PID namespace here")
