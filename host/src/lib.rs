@@ -25,6 +25,8 @@ mod capabilities;
 pub mod command;
 mod engine_config;
 mod error;
+// A part of it serves only the command line.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod grants;
 mod imports;
 mod live;

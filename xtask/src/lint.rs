@@ -67,6 +67,8 @@ fn wasm(project: &Project) -> Result<()> {
 }
 
 fn cross(project: &Project) -> Result<()> {
+    // Wasmtime builds one C file. Nothing is linked here, so this system's compiler will do, without the other's flags.
+    let _own_compiler = project.sh.push_env("CRATE_CC_NO_DEFAULTS", "1");
     for triple in OTHER_SYSTEMS {
         match project.add_target(triple) {
             Ok(()) => clippy(project, &HOST, &["--target", triple])?,

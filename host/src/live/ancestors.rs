@@ -40,7 +40,7 @@ fn describe(pid: u32) -> Option<(Process, u32)> {
 pub fn list() -> Option<Vec<Process>> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     let wanted = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always);
     let mut describe = |pid| {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
