@@ -49,10 +49,12 @@ fn main() {
     let snapshot = cases[0]["snapshot"].to_string();
     assert_eq!(sandboxed(&snapshot).json, native(&snapshot), "the two differ: run `cargo xtask component`");
 
-    let (mut inside, mut outside) = (Vec::new(), Vec::new());
+    let (mut inside, mut outside, mut idle) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         burst(&mut inside, || sandboxed(black_box(&snapshot)));
         burst(&mut outside, || native(black_box(&snapshot)));
+        // An empty snapshot is refused at once, which leaves the cost of the instance.
+        burst(&mut idle, || Session::builder().snapshot("").build().detect().expect_err("it is no snapshot"));
     }
-    println!("{}", json!({"sandboxed": median(inside), "native": median(outside)}));
+    println!("{}", json!({"sandboxed": median(inside), "native": median(outside), "instance": median(idle)}));
 }

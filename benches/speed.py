@@ -85,7 +85,8 @@ def _js(stage: Stage) -> list[Row]:
 def _in_process(_: Stage) -> list[Row]:
     """Needs no stage, because a snapshot reads nothing of the machine."""
     medians = json.loads(programs.output("cargo", "bench", "--package", "hostsense", "--bench", "in_process"))
-    return [_at_most(3, "`detect` in process", medians["sandboxed"], "the same logic, native", medians["native"])]
+    whole = _at_most(3, "`detect` in process", medians["sandboxed"], "the same logic, native", medians["native"])
+    return [whole, ("Of that, the instance", _duration(medians["instance"]), "", "", "", "", "")]
 
 
 def _skills(stage: Stage) -> list[Row]:
