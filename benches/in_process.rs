@@ -22,12 +22,25 @@ impl Host for NoHost {}
 
 /// A new session remembers nothing, so each call makes an instance.
 fn sandboxed(snapshot: &str) -> hostsense::report::Detection {
-    Session::builder().snapshot(snapshot).build().detect().expect("the component detects")
+    Session::builder()
+        .snapshot(snapshot)
+        .build()
+        .detect()
+        .expect("the component detects")
 }
 
 fn native(snapshot: &str) -> String {
-    let snapshot = Some(api::Named { name: "snapshot".into(), text: snapshot.into() });
-    let detection = api::detect(&NoHost, &api::Request { snapshot, ..Default::default() });
+    let snapshot = Some(api::Named {
+        name: "snapshot".into(),
+        text: snapshot.into(),
+    });
+    let detection = api::detect(
+        &NoHost,
+        &api::Request {
+            snapshot,
+            ..Default::default()
+        },
+    );
     report::to_json(&detection.expect("the native logic detects"))
 }
 
@@ -47,14 +60,27 @@ fn median(mut samples: Vec<Duration>) -> f64 {
 fn main() {
     let cases: Value = serde_json::from_str(CASES).expect("the cases are JSON");
     let snapshot = cases[0]["snapshot"].to_string();
-    assert_eq!(sandboxed(&snapshot).json, native(&snapshot), "the two differ: run `cargo xtask component`");
+    assert_eq!(
+        sandboxed(&snapshot).json,
+        native(&snapshot),
+        "the two differ: run `cargo xtask component`"
+    );
 
     let (mut inside, mut outside, mut idle) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         burst(&mut inside, || sandboxed(black_box(&snapshot)));
         burst(&mut outside, || native(black_box(&snapshot)));
         // An empty snapshot is refused at once, which leaves the cost of the instance.
-        burst(&mut idle, || Session::builder().snapshot("").build().detect().expect_err("it is no snapshot"));
+        burst(&mut idle, || {
+            Session::builder()
+                .snapshot("")
+                .build()
+                .detect()
+                .expect_err("it is no snapshot")
+        });
     }
-    println!("{}", json!({"sandboxed": median(inside), "native": median(outside), "instance": median(idle)}));
+    println!(
+        "{}",
+        json!({"sandboxed": median(inside), "native": median(outside), "instance": median(idle)})
+    );
 }

@@ -9,26 +9,39 @@ use toml::{Table, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const SIGNAL_KINDS: [&str; 9] = ["env", "process", "script", "arg", "mcp", "hook", "tool", "prompt", "file"];
+const SIGNAL_KINDS: [&str; 9] = [
+    "env", "process", "script", "arg", "mcp", "hook", "tool", "prompt", "file",
+];
 
 fn main() -> Result<()> {
     for input in ["data", "profiles", "../wit/grants.json"] {
         println!("cargo::rerun-if-changed={input}");
     }
     let mut code = String::new();
-    for (file, constant, name) in
-        [("agents", "AGENTS", "Agents"), ("layout", "LAYOUT", "Layout"), ("launch", "LAUNCH", "Launch")]
-    {
+    for (file, constant, name) in [
+        ("agents", "AGENTS", "Agents"),
+        ("layout", "LAYOUT", "Layout"),
+        ("launch", "LAUNCH", "Launch"),
+    ] {
         let table: Table = fs::read_to_string(format!("data/{file}.toml"))?.parse()?;
-        writeln!(code, "pub static {constant}: {name} = {};", record(name, &table)?)?;
+        writeln!(
+            code,
+            "pub static {constant}: {name} = {};",
+            record(name, &table)?
+        )?;
     }
     code += &grants()?;
     code += &profiles()?;
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("data.rs"), code)?)
+    Ok(fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("data.rs"),
+        code,
+    )?)
 }
 
 fn pascal_case(word: &str) -> String {
-    word.split('-').flat_map(|part| [part[..1].to_uppercase(), part[1..].into()]).collect()
+    word.split('-')
+        .flat_map(|part| [part[..1].to_uppercase(), part[1..].into()])
+        .collect()
 }
 
 /// A table becomes the struct of the same name. Lists of tables may leave fields out.
@@ -42,12 +55,26 @@ fn record(name: &str, table: &Table) -> Result<String> {
         match (key.as_str(), value) {
             ("source", _) if is_signal => {}
             (kind, _) if is_signal && SIGNAL_KINDS.contains(&kind) => {
-                write!(fields, "kind: Kind::{}, key: {},", pascal_case(kind), literal(key, value)?)?;
+                write!(
+                    fields,
+                    "kind: Kind::{}, key: {},",
+                    pascal_case(kind),
+                    literal(key, value)?
+                )?;
             }
-            _ => write!(fields, "{}: {},", key.replace('-', "_"), literal(key, value)?)?,
+            _ => write!(
+                fields,
+                "{}: {},",
+                key.replace('-', "_"),
+                literal(key, value)?
+            )?,
         }
     }
-    let rest = if ["Signal", "Agent", "Target"].contains(&name) { format!("..{name}::BLANK") } else { String::new() };
+    let rest = if ["Signal", "Agent", "Target"].contains(&name) {
+        format!("..{name}::BLANK")
+    } else {
+        String::new()
+    };
     Ok(format!("{name} {{ {fields} {rest} }}\n"))
 }
 
@@ -58,7 +85,14 @@ fn literal(key: &str, value: &Value) -> Result<String> {
         }
         Value::String(text) => format!("{text:?}"),
         Value::Array(items) => {
-            format!("&[{}]", items.iter().map(|item| literal(key, item)).collect::<Result<Vec<_>>>()?.join(","))
+            format!(
+                "&[{}]",
+                items
+                    .iter()
+                    .map(|item| literal(key, item))
+                    .collect::<Result<Vec<_>>>()?
+                    .join(",")
+            )
         }
         Value::Table(table) => record(&pascal_case(key.trim_end_matches('s')), table)?,
         other => other.to_string(),
@@ -66,24 +100,49 @@ fn literal(key: &str, value: &Value) -> Result<String> {
 }
 
 fn grants() -> Result<String> {
-    let grants: serde_json::Value = serde_json::from_str(&fs::read_to_string("../wit/grants.json")?)?;
+    let grants: serde_json::Value =
+        serde_json::from_str(&fs::read_to_string("../wit/grants.json")?)?;
     let mut code = String::new();
     for name in ["secret_variables", "credential_files"] {
-        writeln!(code, "pub const {}: &[&str] = &{};", name.to_uppercase(), grants[name])?;
+        writeln!(
+            code,
+            "pub const {}: &[&str] = &{};",
+            name.to_uppercase(),
+            grants[name]
+        )?;
     }
     for name in ["file_bytes", "input_bytes", "folder_entries", "ancestors"] {
-        writeln!(code, "pub const MAX_{}: usize = {};", name.to_uppercase(), grants["limits"][name])?;
+        writeln!(
+            code,
+            "pub const MAX_{}: usize = {};",
+            name.to_uppercase(),
+            grants["limits"][name]
+        )?;
     }
     Ok(code)
 }
 
 fn profiles() -> Result<String> {
-    let mut paths = fs::read_dir("profiles")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    let mut paths = fs::read_dir("profiles")?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "toml")
+    });
     paths.sort();
     let entry = |path: &Path| -> Result<String> {
-        Ok(format!("({:?}, {:?}),", path.file_stem().unwrap_or_default(), fs::read_to_string(path)?.replace('\r', "")))
+        Ok(format!(
+            "({:?}, {:?}),",
+            path.file_stem().unwrap_or_default(),
+            fs::read_to_string(path)?.replace('\r', "")
+        ))
     };
-    let entries = paths.iter().map(|path| entry(path)).collect::<Result<String>>()?;
-    Ok(format!("pub static PROFILES: &[(&str, &str)] = &[{entries}];"))
+    let entries = paths
+        .iter()
+        .map(|path| entry(path))
+        .collect::<Result<String>>()?;
+    Ok(format!(
+        "pub static PROFILES: &[(&str, &str)] = &[{entries}];"
+    ))
 }

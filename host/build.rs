@@ -20,9 +20,15 @@ fn main() -> Result<()> {
     let grants: Value = serde_json::from_str(&fs::read_to_string("component/grants.json")?)?;
     fs::write(out.join("grants.rs"), grant_constants::constants(&grants)?)?;
 
-    let memory_bytes = grants["limits"]["memory_bytes"].as_u64().context("grants.json has no memory_bytes")?;
+    let memory_bytes = grants["limits"]["memory_bytes"]
+        .as_u64()
+        .context("grants.json has no memory_bytes")?;
     let engine = wasmtime::Engine::new(&engine_config::for_target(&target, memory_bytes)?)?;
-    let component = fs::read("component/hostsense.wasm").context("run `cargo xtask component` first")?;
-    fs::write(out.join("hostsense.cwasm"), engine.precompile_component(&component)?)?;
+    let component =
+        fs::read("component/hostsense.wasm").context("run `cargo xtask component` first")?;
+    fs::write(
+        out.join("hostsense.cwasm"),
+        engine.precompile_component(&component)?,
+    )?;
     Ok(())
 }

@@ -23,16 +23,24 @@ impl Capabilities for MyAgent {
 }
 
 fn preflight() -> Result<String, Error> {
-    let tools = vec!["mcp__work__notion-search".into(), "mcp__airtable__list_records".into()];
+    let tools = vec![
+        "mcp__work__notion-search".into(),
+        "mcp__airtable__list_records".into(),
+    ];
     let session = Session::builder().capabilities(MyAgent { tools }).build();
 
     let mut report = session.check("agentic-tasks")?;
     if let Some(question) = &report.question {
         // A real agent would put `question.text` and `question.choices` to its user here.
-        report = session.check(Check::new("agentic-tasks").answer(&question.id, &question.choices[0].id))?;
+        report = session
+            .check(Check::new("agentic-tasks").answer(&question.id, &question.choices[0].id))?;
     }
     let provider = report.active_provider.as_deref().unwrap_or("no provider");
-    Ok(format!("{} is {} to use {provider}", report.detection.chain.join(" inside "), report.status))
+    Ok(format!(
+        "{} is {} to use {provider}",
+        report.detection.chain.join(" inside "),
+        report.status
+    ))
 }
 
 fn main() -> Result<(), Error> {

@@ -13,37 +13,77 @@ use serde_json::Value;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const INPUTS: &[(&str, &str)] = &[
-    ("--json detect --context -", r#"{"tools":["Bash"],"prompt":"","mcp_client":{"name":"opencode"}}"#),
+    (
+        "--json detect --context -",
+        r#"{"tools":["Bash"],"prompt":"","mcp_client":{"name":"opencode"}}"#,
+    ),
     (
         "hook waggle --gate Bash(a*)",
         r#"{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"a"}}"#,
     ),
     ("ask Which? --option a --option b=B --terminal", "2"),
-    ("recover --step s --error https://me:pw@example.com?token=t --answer recover=more", ""),
-    ("vet scientific-paper-writer parallel-web a --against b", r#"[{"title":"T","doi":"10.1/x","url":"http://a/?b"}]"#),
-    ("vet scientific-paper-writer scientific-writing a --explain", "As an AI, I"),
-    ("vet scientific-paper-writer generate-image a.svg --explain", "<?xml version='1.0'?><!-- c --><svg></svg>"),
-    ("vet scientific-paper-writer generate-image a.webp", "RIFF\x0c\0\0\0WEBPVP8 \0\0\0\0"),
-    ("vet scientific-paper-writer scientific-schematics a --format pdf", "%PDF-1.7\n%%EOF"),
+    (
+        "recover --step s --error https://me:pw@example.com?token=t --answer recover=more",
+        "",
+    ),
+    (
+        "vet scientific-paper-writer parallel-web a --against b",
+        r#"[{"title":"T","doi":"10.1/x","url":"http://a/?b"}]"#,
+    ),
+    (
+        "vet scientific-paper-writer scientific-writing a --explain",
+        "As an AI, I",
+    ),
+    (
+        "vet scientific-paper-writer generate-image a.svg --explain",
+        "<?xml version='1.0'?><!-- c --><svg></svg>",
+    ),
+    (
+        "vet scientific-paper-writer generate-image a.webp",
+        "RIFF\x0c\0\0\0WEBPVP8 \0\0\0\0",
+    ),
+    (
+        "vet scientific-paper-writer scientific-schematics a --format pdf",
+        "%PDF-1.7\n%%EOF",
+    ),
 ];
 
 fn main() -> io::Result<()> {
     for file in files_below("tests/cases")? {
         for case in serde_json::from_slice::<Vec<Value>>(&fs::read(file)?)? {
-            let args =
-                Vec::from_iter(case["args"].as_array().into_iter().flatten().filter_map(Value::as_str)).join(" ");
-            let command = COMMANDS.iter().position(|command| *command == args).unwrap_or_default();
-            add("snapshot", &format!("{}{}", char::from(command as u8), case["snapshot"]))?;
+            let args = Vec::from_iter(
+                case["args"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Value::as_str),
+            )
+            .join(" ");
+            let command = COMMANDS
+                .iter()
+                .position(|command| *command == args)
+                .unwrap_or_default();
+            add(
+                "snapshot",
+                &format!("{}{}", char::from(command as u8), case["snapshot"]),
+            )?;
             add_files(&case["snapshot"])?;
         }
     }
-    for pair in [">=1.2, <2 || ^0.43\nv1.4.0-rc.1+b", "notion-*\nmcp__plugin_p_srv__notion_search"] {
+    for pair in [
+        ">=1.2, <2 || ^0.43\nv1.4.0-rc.1+b",
+        "notion-*\nmcp__plugin_p_srv__notion_search",
+    ] {
         add("values", pair)?;
     }
     for file in files_below("guest/profiles")? {
         add("profile", &fs::read_to_string(file)?)?;
     }
-    for command in spec::COMMANDS.iter().map(|command| command.example).chain(COMMANDS.iter().copied()) {
+    for command in spec::COMMANDS
+        .iter()
+        .map(|command| command.example)
+        .chain(COMMANDS.iter().copied())
+    {
         add_command(&format!("{command} --snapshot world.json"), "")?;
     }
     for (command, input) in INPUTS {
@@ -60,7 +100,9 @@ fn add_files(snapshot: &Value) -> io::Result<()> {
         match text.as_str() {
             Some(text) if path.ends_with("SKILL.md") => add("frontmatter", text)?,
             Some(text) if path.ends_with(".md") => add("prose", text)?,
-            Some(text) if path.ends_with(".json") => add("values", &format!("/models/main\n{text}"))?,
+            Some(text) if path.ends_with(".json") => {
+                add("values", &format!("/models/main\n{text}"))?
+            }
             _ => {}
         }
     }
@@ -68,7 +110,10 @@ fn add_files(snapshot: &Value) -> io::Result<()> {
 }
 
 fn add_command(command: &str, input: &str) -> io::Result<()> {
-    add("command_line", &format!("{}\0{input}", command.replace(' ', "\x1f")))
+    add(
+        "command_line",
+        &format!("{}\0{input}", command.replace(' ', "\x1f")),
+    )
 }
 
 fn add(target: &str, input: &str) -> io::Result<()> {
@@ -81,14 +126,21 @@ fn add(target: &str, input: &str) -> io::Result<()> {
 
 /// Every short quoted text in the guest's sources and data.
 fn write_dictionary() -> io::Result<()> {
-    let is_word = |text: &&str| (2..40).contains(&text.len()) && text.is_ascii() && !text.contains(['\\', '\t']);
+    let is_word = |text: &&str| {
+        (2..40).contains(&text.len()) && text.is_ascii() && !text.contains(['\\', '\t'])
+    };
     let mut entries = BTreeSet::new();
     for file in [files_below("guest/src")?, files_below("guest/data")?].concat() {
         let source = fs::read_to_string(file)?;
-        let quoted = source.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+        let quoted = source
+            .lines()
+            .flat_map(|line| line.split('"').skip(1).step_by(2));
         entries.extend(quoted.filter(is_word).map(|word| format!("\"{word}\"\n")));
     }
-    fs::write(Path::new(ROOT).join("fuzz/corpus/words.dict"), String::from_iter(entries))
+    fs::write(
+        Path::new(ROOT).join("fuzz/corpus/words.dict"),
+        String::from_iter(entries),
+    )
 }
 
 fn files_below(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
@@ -96,5 +148,8 @@ fn files_below(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path]);
     }
-    Ok(fs::read_dir(path)?.map(|entry| files_below(entry?.path())).collect::<io::Result<Vec<_>>>()?.concat())
+    Ok(fs::read_dir(path)?
+        .map(|entry| files_below(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?
+        .concat())
 }

@@ -8,8 +8,19 @@ libfuzzer_sys::fuzz_target!(|profile: &[u8]| {
     if run("profile show input.toml".split(' '), profile) != 0 {
         return;
     }
-    for command in ["check", "--json check", "check --markdown", "hook", "record check"] {
-        run(command.split(' ').chain(["input.toml", "--snapshot", "world.json"]), profile);
+    for command in [
+        "check",
+        "--json check",
+        "check --markdown",
+        "hook",
+        "record check",
+    ] {
+        run(
+            command
+                .split(' ')
+                .chain(["input.toml", "--snapshot", "world.json"]),
+            profile,
+        );
     }
     run("profile lint input.toml".split(' '), profile);
 });

@@ -27,7 +27,10 @@ fn versions(range: &str, text: &str) {
 fn tool_names(pattern: &str, name: &str) {
     // A client's prefix never hides a tool, and neither does its spelling of a hyphen.
     if tool_name::is_tool(name, pattern) && !name.contains('_') {
-        assert!(tool_name::is_tool(&format!("mcp__srv__{}", name.replace('-', "_")), pattern));
+        assert!(tool_name::is_tool(
+            &format!("mcp__srv__{}", name.replace('-', "_")),
+            pattern
+        ));
     }
     assert!(!tool_name::is_from_server(name, pattern) || tool_name::is_from_server(name, "*"));
 }
@@ -42,7 +45,10 @@ fn documents(pointer: &str, text: &str) {
         let pruned = json::prune(document.clone(), &[pointer]);
         assert_eq!(json::prune(pruned.clone(), &[pointer]), pruned);
         if let Some(leaf) = document.pointer(pointer) {
-            assert_eq!(json::only(&document, &json::steps(pointer), leaf.clone()).pointer(pointer), Some(leaf));
+            assert_eq!(
+                json::only(&document, &json::steps(pointer), leaf.clone()).pointer(pointer),
+                Some(leaf)
+            );
         }
     }
 }

@@ -23,7 +23,9 @@ pub const COMMANDS: &[&str] = &[
 
 /// Text as the parsers get it: files and prompts lose their NULs and carriage returns before that.
 pub fn decoded(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).replace('\0', " ").replace('\r', "\n")
+    String::from_utf8_lossy(bytes)
+        .replace('\0', " ")
+        .replace('\r', "\n")
 }
 
 /// A host that shows nothing of this machine and starts nothing. `world.json` is [`WORLD`]; every other file, standard
@@ -37,7 +39,11 @@ impl World for Caller<'_> {}
 
 impl Host for Caller<'_> {
     fn read_input(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
-        let bytes = if path == "world.json" { WORLD } else { self.input };
+        let bytes = if path == "world.json" {
+            WORLD
+        } else {
+            self.input
+        };
         Ok(bytes[..limit.min(bytes.len())].into())
     }
 
@@ -56,19 +62,38 @@ pub fn run<'a>(args: impl IntoIterator<Item = &'a str>, input: &[u8]) -> u8 {
     let mut args = Vec::from_iter(args.into_iter().map(String::from));
     // Colour is the one reason to print an escape.
     args.retain(|arg| !arg.contains("always"));
-    let outcome = cli::run(&Caller { input, has_typed: false.into() }, &args, false);
+    let outcome = cli::run(
+        &Caller {
+            input,
+            has_typed: false.into(),
+        },
+        &args,
+        false,
+    );
 
     assert!(outcome.code <= 3, "{outcome:?}");
-    assert!(outcome.code != 2 || outcome.stderr.starts_with("error: "), "{outcome:?}");
-    assert!(outcome.code == 0 || args.first().is_none_or(|command| command != "hook"), "{outcome:?}");
+    assert!(
+        outcome.code != 2 || outcome.stderr.starts_with("error: "),
+        "{outcome:?}"
+    );
+    assert!(
+        outcome.code == 0 || args.first().is_none_or(|command| command != "hook"),
+        "{outcome:?}"
+    );
     assert_printable(&outcome.stdout);
     assert_printable(&outcome.stderr);
     if args.first().is_some_and(|flag| flag == "--json") && outcome.stdout.starts_with('{') {
-        assert!(serde_json::from_str::<Value>(&outcome.stdout).is_ok(), "{outcome:?}");
+        assert!(
+            serde_json::from_str::<Value>(&outcome.stdout).is_ok(),
+            "{outcome:?}"
+        );
     }
     outcome.code
 }
 
 fn assert_printable(text: &str) {
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{text:?}");
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'),
+        "{text:?}"
+    );
 }

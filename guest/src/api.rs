@@ -37,8 +37,10 @@ pub enum Prompting {
 impl Prompting {
     pub fn parse(name: &str) -> Result<Self> {
         let names = ["auto", "return", "off", "terminal"];
-        let position =
-            names.iter().position(|it| *it == name).ok_or_else(|| Error::unknown("prompting", name, &names))?;
+        let position = names
+            .iter()
+            .position(|it| *it == name)
+            .ok_or_else(|| Error::unknown("prompting", name, &names))?;
         Ok([Self::Auto, Self::Return, Self::Off, Self::Terminal][position])
     }
 }
@@ -81,7 +83,11 @@ pub struct Submission {
 }
 
 /// A text file that the caller named. The error is a cause, to follow the path.
-pub(crate) fn read_text(host: &dyn Host, path: &str, limit: usize) -> core::result::Result<String, String> {
+pub(crate) fn read_text(
+    host: &dyn Host,
+    path: &str,
+    limit: usize,
+) -> core::result::Result<String, String> {
     let bytes = host
         .read_input(path, limit.min(data::MAX_INPUT_BYTES) + 1)
         .map_err(|cause| format!("cannot be read: {cause}"))?;
@@ -98,8 +104,17 @@ pub(crate) fn within<T>(
     record: bool,
     work: impl FnOnce(&Facts) -> Result<T>,
 ) -> Result<T> {
-    let snapshot = request.snapshot.as_ref().map(|it| Snapshot::parse(&it.name, &it.text)).transpose()?;
-    work(&Facts::new(&machine(host, snapshot.as_ref(), request, record)?))
+    let snapshot = request
+        .snapshot
+        .as_ref()
+        .map(|it| Snapshot::parse(&it.name, &it.text))
+        .transpose()?;
+    work(&Facts::new(&machine(
+        host,
+        snapshot.as_ref(),
+        request,
+        record,
+    )?))
 }
 
 fn machine<'a>(
@@ -108,11 +123,21 @@ fn machine<'a>(
     request: &Request,
     record: bool,
 ) -> Result<Machine<'a>> {
-    let Some(snapshot) = snapshot else { return Machine::new(host, request.context.clone(), &request.deny, record) };
+    let Some(snapshot) = snapshot else {
+        return Machine::new(host, request.context.clone(), &request.deny, record);
+    };
     let deny = [&request.deny[..], &snapshot.denied].concat();
-    let machine = Machine::new(snapshot as &dyn World, request.context.clone(), &deny, record)?;
+    let machine = Machine::new(
+        snapshot as &dyn World,
+        request.context.clone(),
+        &deny,
+        record,
+    )?;
     if !snapshot.ignored.is_empty() {
-        machine.warn(format!("the snapshot's keys {} mean nothing here", text::list(&snapshot.ignored, "and")));
+        machine.warn(format!(
+            "the snapshot's keys {} mean nothing here",
+            text::list(&snapshot.ignored, "and")
+        ));
     }
     Ok(machine)
 }
@@ -121,18 +146,25 @@ impl Request {
     /// A probe would start a real program on the word of a snapshot.
     pub(crate) fn allows(&self, launch: &Launch) -> Result<()> {
         if launch.probe && self.snapshot.is_some() {
-            return Err(Error::usage("a probe cannot run in a snapshot", "leave out the probe, or the snapshot"));
+            return Err(Error::usage(
+                "a probe cannot run in a snapshot",
+                "leave out the probe, or the snapshot",
+            ));
         }
         Ok(())
     }
 }
 
 pub fn detect(host: &dyn Host, request: &Request) -> Result<Detection> {
-    within(host, request, false, |facts| Ok(facts.detected.report.clone()))
+    within(host, request, false, |facts| {
+        Ok(facts.detected.report.clone())
+    })
 }
 
 pub fn plugins(host: &dyn Host, request: &Request) -> Result<Inventory> {
-    within(host, request, false, |facts| Ok(facts.scan().into_report(facts.machine)))
+    within(host, request, false, |facts| {
+        Ok(facts.scan().into_report(facts.machine))
+    })
 }
 
 pub fn check(host: &dyn Host, chosen: &Profile, request: &Request) -> Result<Readiness> {
@@ -143,17 +175,33 @@ pub fn check(host: &dyn Host, chosen: &Profile, request: &Request) -> Result<Rea
 
 pub fn spawn(host: &dyn Host, launch: &Launch, request: &Request) -> Result<LaunchVerdict> {
     request.allows(launch)?;
-    within(host, request, false, |facts| crate::spawn::spawn(facts, host, launch))
+    within(host, request, false, |facts| {
+        crate::spawn::spawn(facts, host, launch)
+    })
 }
 
 pub fn ask(host: &dyn Host, inquiry: Inquiry, request: &Request) -> Result<Response> {
-    within(host, request, false, |facts| crate::ask::ask(facts, host, inquiry, request))
+    within(host, request, false, |facts| {
+        crate::ask::ask(facts, host, inquiry, request)
+    })
 }
 
 pub fn recover(host: &dyn Host, failure: &Failure, request: &Request) -> Result<Response> {
-    within(host, request, false, |facts| crate::ask::recover(facts, host, failure, request))
+    within(host, request, false, |facts| {
+        crate::ask::recover(facts, host, failure, request)
+    })
 }
 
-pub fn vet(host: &dyn Host, chosen: &Profile, submission: &Submission, request: &Request) -> Result<Vetting> {
-    crate::vet::vet(host, &profile::load(host, chosen)?, submission, request.explain)
+pub fn vet(
+    host: &dyn Host,
+    chosen: &Profile,
+    submission: &Submission,
+    request: &Request,
+) -> Result<Vetting> {
+    crate::vet::vet(
+        host,
+        &profile::load(host, chosen)?,
+        submission,
+        request.explain,
+    )
 }

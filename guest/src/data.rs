@@ -57,8 +57,13 @@ impl Agents {
     }
 
     pub fn environments(&self) -> alloc::vec::Vec<&'static str> {
-        let own = self.agents.iter().map(|agent| agent.environment).filter(|name| !name.is_empty());
-        own.chain([self.desktop_environment, self.default_environment]).collect()
+        let own = self
+            .agents
+            .iter()
+            .map(|agent| agent.environment)
+            .filter(|name| !name.is_empty());
+        own.chain([self.desktop_environment, self.default_environment])
+            .collect()
     }
 }
 
@@ -207,7 +212,10 @@ impl Target {
 
     /// By its program's name or its agent's id.
     pub fn find(name: &str) -> Option<&'static Self> {
-        LAUNCH.targets.iter().find(|target| target.program == name || target.agent == name)
+        LAUNCH
+            .targets
+            .iter()
+            .find(|target| target.program == name || target.agent == name)
     }
 
     pub fn programs() -> alloc::vec::Vec<&'static str> {

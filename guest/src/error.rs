@@ -16,7 +16,11 @@ pub struct Error {
 impl Error {
     /// Messages quote what people wrote, and hosts print them as they are, so both parts are cleaned here.
     pub fn new(kind: &'static str, message: &str, hint: &str) -> Self {
-        Self { kind, message: text::printable(message), hint: (!hint.is_empty()).then(|| text::printable(hint)) }
+        Self {
+            kind,
+            message: text::printable(message),
+            hint: (!hint.is_empty()).then(|| text::printable(hint)),
+        }
     }
 
     pub fn usage(message: &str, hint: &str) -> Self {
@@ -25,6 +29,9 @@ impl Error {
 
     /// `given` is not one of `known`.
     pub fn unknown(what: &str, given: &str, known: &[&str]) -> Self {
-        Self::usage(&format!("unknown {what} `{}`", text::shorten(given, 80)), &text::suggest(given, known))
+        Self::usage(
+            &format!("unknown {what} `{}`", text::shorten(given, 80)),
+            &text::suggest(given, known),
+        )
     }
 }

@@ -16,11 +16,17 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(machine: &'a Machine<'a>) -> Self {
-        Self { machine, detected: detect::detect(machine), project: OnceCell::new(), catalog: OnceCell::new() }
+        Self {
+            machine,
+            detected: detect::detect(machine),
+            project: OnceCell::new(),
+            catalog: OnceCell::new(),
+        }
     }
 
     pub fn project(&self) -> &Project {
-        self.project.get_or_init(|| Project::open(self.machine, &self.detected))
+        self.project
+            .get_or_init(|| Project::open(self.machine, &self.detected))
     }
 
     pub fn catalog(&self) -> &Catalog {

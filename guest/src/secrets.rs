@@ -31,11 +31,17 @@ impl Exposure<'_> {
 
 /// Whether a variable, key or field with this name holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
-    text::glob_any(SECRET_VARIABLES, &name.to_ascii_uppercase().replace(['-', ' '], "_"))
+    text::glob_any(
+        SECRET_VARIABLES,
+        &name.to_ascii_uppercase().replace(['-', ' '], "_"),
+    )
 }
 
 pub fn is_credential_file(path: &str) -> bool {
-    text::glob_any(CREDENTIAL_FILES, &path.to_ascii_lowercase().replace('\\', "/"))
+    text::glob_any(
+        CREDENTIAL_FILES,
+        &path.to_ascii_lowercase().replace('\\', "/"),
+    )
 }
 
 /// Removes a URL's login, secret parameters, and words shaped like the tokens of well-known services.
@@ -63,9 +69,15 @@ fn without_logins(value: &str) -> String {
     let mut parts = value.split("://");
     let mut cleaned = String::from(parts.next().unwrap_or_default());
     for part in parts {
-        let address = part.split(|c: char| c.is_whitespace() || c == '?').next().unwrap_or_default();
+        let address = part
+            .split(|c: char| c.is_whitespace() || c == '?')
+            .next()
+            .unwrap_or_default();
         // A password may hold a slash, so an `@` after one still ends a login when a colon comes first.
-        let has_password = address.split('/').next().is_some_and(|authority| authority.contains([':', '@']));
+        let has_password = address
+            .split('/')
+            .next()
+            .is_some_and(|authority| authority.contains([':', '@']));
         match address.rfind('@').filter(|_| has_password) {
             Some(at) => cleaned.extend(["://", WITHHELD, &part[at..]]),
             None => cleaned.extend(["://", part]),
@@ -75,5 +87,9 @@ fn without_logins(value: &str) -> String {
 }
 
 fn is_token(word: &str) -> bool {
-    word.len() >= 20 && LAYOUT.token_prefixes.iter().any(|prefix| word.starts_with(prefix))
+    word.len() >= 20
+        && LAYOUT
+            .token_prefixes
+            .iter()
+            .any(|prefix| word.starts_with(prefix))
 }

@@ -5,7 +5,16 @@ use crate::prelude::*;
 /// Text as editors save it: UTF-8 or marked UTF-16, with any line ending. `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
+        String::from_utf16_lossy(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
+        .into()
     };
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -17,12 +26,17 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     if text.as_bytes().contains(&0) {
         return None;
     }
-    Some(if text.as_bytes().contains(&b'\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
+    Some(if text.as_bytes().contains(&b'\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
 }
 
 /// Whether a character can move the cursor, restyle a terminal or reorder the text around it.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// One line that a terminal shows as it is.
@@ -44,7 +58,10 @@ pub fn shorten(text: &str, chars: usize) -> String {
 
 /// Whether `text` is a short name with no spaces, quotes or markup.
 pub fn is_identifier(text: &str) -> bool {
-    (1..=128).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.:+".contains(&b))
+    (1..=128).contains(&text.len())
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"-_.:+".contains(&b))
 }
 
 /// Whether a variable's value means "on". Wrappers blank a marker or set it to 0 in place of removing it.
@@ -54,7 +71,8 @@ pub fn is_truthy(value: &str) -> bool {
 
 /// Whether `word` is in `list`, in any case.
 pub fn is_among(word: &str, list: &[impl AsRef<str>]) -> bool {
-    list.iter().any(|item| item.as_ref().eq_ignore_ascii_case(word))
+    list.iter()
+        .any(|item| item.as_ref().eq_ignore_ascii_case(word))
 }
 
 /// Matches with `*` as the only wildcard. It runs dozens of times for each file and variable, so it rejects on the ends
@@ -115,9 +133,18 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The known word that `given` is probably a slip for.
 pub fn closest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let given = shorten(given, 64).to_ascii_lowercase();
-    let near = known.iter().map(|word| (edit_distance(&given, &word.to_ascii_lowercase()), *word));
-    let best = near.filter(|(edits, word)| *edits <= (word.len() / 3).clamp(1, 3)).min_by_key(|(edits, _)| *edits);
-    let by_prefix = || known.iter().copied().find(|word| given.len() > 2 && word.starts_with(&given));
+    let near = known
+        .iter()
+        .map(|word| (edit_distance(&given, &word.to_ascii_lowercase()), *word));
+    let best = near
+        .filter(|(edits, word)| *edits <= (word.len() / 3).clamp(1, 3))
+        .min_by_key(|(edits, _)| *edits);
+    let by_prefix = || {
+        known
+            .iter()
+            .copied()
+            .find(|word| given.len() > 2 && word.starts_with(&given))
+    };
     best.map(|(_, word)| word).or_else(by_prefix)
 }
 
@@ -137,7 +164,9 @@ fn edit_distance(a: &str, b: &str) -> usize {
     for i in 0..a.len() {
         let mut row = vec![i + 1];
         for j in 0..b.len() {
-            let mut edits = (rows[i][j] + usize::from(a[i] != b[j])).min(rows[i][j + 1] + 1).min(row[j] + 1);
+            let mut edits = (rows[i][j] + usize::from(a[i] != b[j]))
+                .min(rows[i][j + 1] + 1)
+                .min(row[j] + 1);
             if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
                 edits = edits.min(rows[i - 1][j - 1] + 1);
             }
@@ -171,12 +200,23 @@ mod tests {
 
     #[test]
     fn glob_agrees_with_its_definition_on_every_short_input() {
-        let spell =
-            |length, number: usize| (0..length).map(|at| ['a', 'b', '*'][number / 3_usize.pow(at) % 3]).collect();
-        let words: Vec<String> =
-            (0..=5).flat_map(|length| (0..3_usize.pow(length)).map(move |it| spell(length, it))).collect();
-        for (pattern, text) in words.iter().flat_map(|pattern| words.iter().map(move |text| (pattern, text))) {
-            assert_eq!(glob(pattern, text), by_definition(pattern.as_bytes(), text.as_bytes()), "{pattern} on {text}");
+        let spell = |length, number: usize| {
+            (0..length)
+                .map(|at| ['a', 'b', '*'][number / 3_usize.pow(at) % 3])
+                .collect()
+        };
+        let words: Vec<String> = (0..=5)
+            .flat_map(|length| (0..3_usize.pow(length)).map(move |it| spell(length, it)))
+            .collect();
+        for (pattern, text) in words
+            .iter()
+            .flat_map(|pattern| words.iter().map(move |text| (pattern, text)))
+        {
+            assert_eq!(
+                glob(pattern, text),
+                by_definition(pattern.as_bytes(), text.as_bytes()),
+                "{pattern} on {text}"
+            );
         }
     }
 }

@@ -6,7 +6,10 @@ use hostsense_guest::parse::{frontmatter, markdown, prompt, toggles, tool_name};
 #[test]
 fn a_description_is_read_as_its_writer_meant_it() {
     for (yaml, meant) in [
-        ("description: Finds papers: by title", "Finds papers: by title"),
+        (
+            "description: Finds papers: by title",
+            "Finds papers: by title",
+        ),
         ("Description : \"Quoted: \\\"yes\\\"\"", "Quoted: \"yes\""),
         ("description: 'It''s quoted'", "It's quoted"),
         ("description: \"Say\" it twice", "\"Say\" it twice"),
@@ -15,13 +18,20 @@ fn a_description_is_read_as_its_writer_meant_it() {
         ("description: For C# code # a remark", "For C# code"),
         ("description: \x1b[1mBold", "\x1b[1mBold"),
         ("description:no space", "no space"),
-        ("description: First\n  and second: line", "First and second: line"),
+        (
+            "description: First\n  and second: line",
+            "First and second: line",
+        ),
         ("description: |\n\tOne\n\tTwo", "One\nTwo"),
         ("description: >\n  Folded\n  text\nname: a", "Folded text"),
-        ("broken: [a, {\ndescription: After a broken key", "After a broken key"),
+        (
+            "broken: [a, {\ndescription: After a broken key",
+            "After a broken key",
+        ),
         ("  name: a\n  description: All indented", "All indented"),
     ] {
-        let parsed = frontmatter::parse(&format!("---\n{yaml}\n---\ndescription: the body")).unwrap();
+        let parsed =
+            frontmatter::parse(&format!("---\n{yaml}\n---\ndescription: the body")).unwrap();
         assert_eq!(parsed.description.as_deref(), Some(meant), "{yaml}");
         assert_eq!(frontmatter::parse(&parsed.to_text()), Some(parsed));
     }
@@ -56,9 +66,19 @@ fn a_field_is_found_in_any_markup() {
         "•\u{a0}MY_KEY:\u{a0}“value”",
         "```\nMY_KEY: example\n```\n<!--\nMY_KEY: old\n-->\nMY_KEY:\nMY_KEY: value",
     ] {
-        assert_eq!(markdown::field(text, "MY_KEY").as_ref().map(markdown::Field::first), Some("value"), "{text}");
+        assert_eq!(
+            markdown::field(text, "MY_KEY")
+                .as_ref()
+                .map(markdown::Field::first),
+            Some("value"),
+            "{text}"
+        );
     }
-    for text in ["Set MY_KEY: value to choose", "NOT_MY_KEY: value", "- MY_KEY:\n- Other: value"] {
+    for text in [
+        "Set MY_KEY: value to choose",
+        "NOT_MY_KEY: value",
+        "- MY_KEY:\n- Other: value",
+    ] {
         assert_eq!(markdown::field(text, "MY_KEY"), None, "{text}");
     }
 }
@@ -71,13 +91,22 @@ fn switches_are_lists_or_maps() {
         ("Use: [web-search, `Maps`]", &["web-search", "maps"]),
         ("Use: web_search and maps.", &["web-search", "maps"]),
         ("Use: {maps: false, charts: off}", &["web-search"]),
-        ("Use:\n\n- maps (disabled)\nNext: charts", &["web-search", "charts"]),
+        (
+            "Use:\n\n- maps (disabled)\nNext: charts",
+            &["web-search", "charts"],
+        ),
         ("## Use\n- [x] maps\n- [ ] charts", &["maps"]),
         ("Use: unknown-skill", &ids),
         ("Use: auto | none", &ids),
     ] {
         let toggles = toggles::parse(&markdown::field(text, "Use").unwrap(), &ids);
-        assert_eq!(ids.into_iter().filter(|id| toggles.allows(id)).collect::<Vec<_>>(), allowed, "{text}");
+        assert_eq!(
+            ids.into_iter()
+                .filter(|id| toggles.allows(id))
+                .collect::<Vec<_>>(),
+            allowed,
+            "{text}"
+        );
     }
 }
 
@@ -91,12 +120,21 @@ fn a_tool_is_known_under_every_clients_prefix() {
         "mcp_srv_notion-search",
         "srv_notion-search",
     ] {
-        assert!(tool_name::is_tool(name, "notion-*") && tool_name::is_from_server(name, "srv"), "{name}");
+        assert!(
+            tool_name::is_tool(name, "notion-*") && tool_name::is_from_server(name, "srv"),
+            "{name}"
+        );
     }
-    for name in
-        ["mcp__notion-helper__search", "mcp__other__my_notion_search", "promotion-search", "mcp__plugin_srv_other__x"]
-    {
-        assert!(!tool_name::is_tool(name, "notion-*") && !tool_name::is_from_server(name, "srv"), "{name}");
+    for name in [
+        "mcp__notion-helper__search",
+        "mcp__other__my_notion_search",
+        "promotion-search",
+        "mcp__plugin_srv_other__x",
+    ] {
+        assert!(
+            !tool_name::is_tool(name, "notion-*") && !tool_name::is_from_server(name, "srv"),
+            "{name}"
+        );
     }
 }
 
@@ -105,13 +143,14 @@ fn a_prompt_lists_skills_and_deferred_tools() {
     let listing = "- helper: An agent type.\nThe following skills are available for use:\n\n- own: Text.\n- p:dir (p:alias): Text.\n";
     assert_eq!(prompt::skills(listing).unwrap(), ["own", "p:dir"]);
     assert_eq!(
-        prompt::skills("See <available_skills> below.\n<available_skills><name>\na\n</name></available_skills>")
-            .unwrap(),
+        prompt::skills(
+            "See <available_skills> below.\n<available_skills><name>\na\n</name></available_skills>"
+        )
+        .unwrap(),
         ["a"]
     );
     assert_eq!(prompt::skills("- note: this is prose"), None);
-    let deferred =
-        "The following deferred tools are now available:\nWebFetch\nmcp__a__b\n\nNever call mcp__c__d.\nmcp__e__f";
+    let deferred = "The following deferred tools are now available:\nWebFetch\nmcp__a__b\n\nNever call mcp__c__d.\nmcp__e__f";
     assert_eq!(prompt::deferred_tools(deferred), ["WebFetch", "mcp__a__b"]);
 }
 
@@ -125,6 +164,10 @@ fn versions_compare_by_number() {
         ("^1 || ^3", "3", Some(true)),
         (">=1", "unknown", None),
     ] {
-        assert_eq!(Range::parse(range).unwrap().contains(version), within, "{version} in {range}");
+        assert_eq!(
+            Range::parse(range).unwrap().contains(version),
+            within,
+            "{version} in {range}"
+        );
     }
 }

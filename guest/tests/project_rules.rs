@@ -11,37 +11,72 @@ fn checkout(path: &str) -> PathBuf {
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_below(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn no_product_or_agent_is_named_in_the_engine() {
-    let products =
-        PROFILES.iter().map(|(name, _)| *name).chain(["task-master", "notion", "turso", "airtable", "sqlite"]);
-    let names: Vec<&str> =
-        products.chain(["claude", "cowork", "codex", "gemini", "qwen", "opencode", "copilot"]).collect();
+    let products = PROFILES.iter().map(|(name, _)| *name).chain([
+        "task-master",
+        "notion",
+        "turso",
+        "airtable",
+        "sqlite",
+    ]);
+    let names: Vec<&str> = products
+        .chain([
+            "claude", "cowork", "codex", "gemini", "qwen", "opencode", "copilot",
+        ])
+        .collect();
     for file in files_below(&checkout("guest/src")) {
         let source = fs::read_to_string(&file).unwrap().to_lowercase();
-        assert_eq!(names.iter().find(|name| source.contains(*name)), None, "in {}", file.display());
+        assert_eq!(
+            names.iter().find(|name| source.contains(*name)),
+            None,
+            "in {}",
+            file.display()
+        );
     }
 }
 
 #[test]
 fn every_agent_has_a_case() {
     let cases: Vec<Value> =
-        serde_json::from_slice(&fs::read(checkout("tests/cases/detect-agents.json")).unwrap()).unwrap();
+        serde_json::from_slice(&fs::read(checkout("tests/cases/detect-agents.json")).unwrap())
+            .unwrap();
     for id in AGENTS.ids() {
-        assert!(cases.iter().any(|case| case["expect"]["agent"]["id"] == id), "{id} has no case");
+        assert!(
+            cases.iter().any(|case| case["expect"]["agent"]["id"] == id),
+            "{id} has no case"
+        );
     }
 }
 
 /// Each declaration of a WIT file, after the name of its interface or world, without comments or layout.
 fn declarations(file: &Path) -> Vec<String> {
     let (mut all, mut scope, mut open) = (Vec::new(), String::new(), String::new());
-    for line in fs::read_to_string(file).unwrap().lines().filter(|line| !line.trim_start().starts_with(['/', '@'])) {
+    for line in fs::read_to_string(file)
+        .unwrap()
+        .lines()
+        .filter(|line| !line.trim_start().starts_with(['/', '@']))
+    {
         if !line.starts_with(' ') {
-            scope = if line.ends_with('{') { line.into() } else { scope };
+            scope = if line.ends_with('{') {
+                line.into()
+            } else {
+                scope
+            };
             continue;
         }
         open += line.trim();
@@ -59,7 +94,10 @@ fn every_released_wit_declaration_still_stands() {
     released.retain(|file| file.extension().is_some_and(|extension| extension == "wit"));
     assert!(!released.is_empty());
     for file in released {
-        let (then, now) = (declarations(&file), declarations(&checkout("wit").join(file.file_name().unwrap())));
+        let (then, now) = (
+            declarations(&file),
+            declarations(&checkout("wit").join(file.file_name().unwrap())),
+        );
         assert!(then.len() > 5);
         assert_eq!(
             then.iter().find(|declaration| !now.contains(declaration)),

@@ -109,6 +109,10 @@ pub struct Process {
 impl Process {
     /// A process with this name, these arguments and this working directory.
     pub fn new(name: impl Into<String>, argv: Vec<String>, cwd: Option<PathBuf>) -> Self {
-        Self { name: name.into(), argv, cwd }
+        Self {
+            name: name.into(),
+            argv,
+            cwd,
+        }
     }
 }

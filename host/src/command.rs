@@ -10,7 +10,14 @@ use crate::{Error, Live, grants};
 
 /// Runs a command line against the live machine.
 pub fn run(args: &[String], styled: bool) -> Result<Outcome, Error> {
-    let consent = Consent { inputs: grants::named_inputs(args), probe: args.iter().any(|arg| arg == "--probe") };
+    let consent = Consent {
+        inputs: grants::named_inputs(args),
+        probe: args.iter().any(|arg| arg == "--probe"),
+    };
     let sandbox = Sandbox::new(Arc::new(Live));
-    sandbox.call(consent, |guest, store| guest.hostsense_detect_command().call_run(store, args, styled))
+    sandbox.call(consent, |guest, store| {
+        guest
+            .hostsense_detect_command()
+            .call_run(store, args, styled)
+    })
 }

@@ -8,7 +8,10 @@ pub fn for_target(target: &str, memory_bytes: u64) -> wasmtime::Result<Config> {
     config.target(target)?;
     config.consume_fuel(true);
     // The default reservation of 4 GiB fails under `ulimit -v`.
-    config.memory_reservation(memory_bytes).memory_guard_size(64 << 10).memory_may_move(false);
+    config
+        .memory_reservation(memory_bytes)
+        .memory_guard_size(64 << 10)
+        .memory_may_move(false);
     // Each instance lives for one call: copying its few pages costs less than mapping them.
     config.memory_init_cow(false);
     config.generate_address_map(false).debug_symbols(false);

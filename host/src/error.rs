@@ -49,7 +49,11 @@ impl Error {
             "snapshot" => ErrorKind::Snapshot,
             _ => ErrorKind::Input,
         };
-        Self { kind, message: error.message, hint: error.hint }
+        Self {
+            kind,
+            message: error.message,
+            hint: error.hint,
+        }
     }
 
     pub(crate) fn from_runtime(error: wasmtime::Error) -> Self {

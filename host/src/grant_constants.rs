@@ -8,7 +8,12 @@ use serde_json::Value;
 pub fn constants(grants: &Value) -> Result<String> {
     let mut code = String::new();
     for name in ["secret_variables", "credential_files", "manifests"] {
-        writeln!(code, "const {}: &[&str] = &{};", name.to_uppercase(), grants[name])?;
+        writeln!(
+            code,
+            "const {}: &[&str] = &{};",
+            name.to_uppercase(),
+            grants[name]
+        )?;
     }
     writeln!(
         code,
@@ -20,8 +25,15 @@ pub fn constants(grants: &Value) -> Result<String> {
         "/// Names the file that takes a hook's exports.\npub const EXPORTS_VARIABLE: &str = {};",
         grants["exports_variable"]
     )?;
-    for (name, limit) in grants["limits"].as_object().context("grants.json has no limits")? {
-        writeln!(code, "/// From grants.json.\npub const MAX_{}: u64 = {limit};", name.to_uppercase())?;
+    for (name, limit) in grants["limits"]
+        .as_object()
+        .context("grants.json has no limits")?
+    {
+        writeln!(
+            code,
+            "/// From grants.json.\npub const MAX_{}: u64 = {limit};",
+            name.to_uppercase()
+        )?;
     }
     Ok(code)
 }

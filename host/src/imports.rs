@@ -19,7 +19,12 @@ pub struct Imports {
 
 impl Imports {
     pub fn new(world: Arc<dyn Capabilities>, consent: Consent, limits: StoreLimits) -> Self {
-        Self { world, consent, roots: None, limits }
+        Self {
+            world,
+            consent,
+            roots: None,
+            limits,
+        }
     }
 }
 
@@ -47,7 +52,12 @@ impl env::Host for Imports {
     }
 
     fn is_set(&mut self, name: String) -> Option<bool> {
-        Some(self.world.var(&name).ok()?.is_some_and(|value| !value.is_empty()))
+        Some(
+            self.world
+                .var(&name)
+                .ok()?
+                .is_some_and(|value| !value.is_empty()),
+        )
     }
 }
 
@@ -58,21 +68,27 @@ impl fs::Host for Imports {
 
     fn confine(&mut self, roots: Vec<String>) {
         let real = |root: &String| self.world.real_path(Path::new(root)).ok();
-        self.roots.get_or_insert_with(|| roots.iter().filter_map(real).collect());
+        self.roots
+            .get_or_insert_with(|| roots.iter().filter_map(real).collect());
     }
 
     fn stat(&mut self, path: String) -> Result<Option<fs::Entry>, fs::Refusal> {
-        Ok(self.world.entry(Path::new(&path))?.map(|entry| match entry {
-            Entry::File => fs::Entry::File,
-            Entry::Executable => fs::Entry::Executable,
-            Entry::Folder => fs::Entry::Folder,
-            Entry::Link(target) => fs::Entry::Link(text(target)),
-            Entry::Special => fs::Entry::Special,
-        }))
+        Ok(self
+            .world
+            .entry(Path::new(&path))?
+            .map(|entry| match entry {
+                Entry::File => fs::Entry::File,
+                Entry::Executable => fs::Entry::Executable,
+                Entry::Folder => fs::Entry::Folder,
+                Entry::Link(target) => fs::Entry::Link(text(target)),
+                Entry::Special => fs::Entry::Special,
+            }))
     }
 
     fn read_folder(&mut self, path: String) -> Result<Vec<String>, fs::Refusal> {
-        Ok(self.world.read_folder(Path::new(&path), grants::MAX_FOLDER_ENTRIES as usize + 1)?)
+        Ok(self
+            .world
+            .read_folder(Path::new(&path), grants::MAX_FOLDER_ENTRIES as usize + 1)?)
     }
 
     fn read(&mut self, path: String, limit: u32) -> Result<Vec<u8>, fs::Refusal> {
@@ -81,7 +97,10 @@ impl fs::Host for Imports {
         if !grants::may_read(path, &real, self.roots.as_deref().unwrap_or_default()) {
             return Err(fs::Refusal::NotGranted);
         }
-        Ok(self.world.read(&real, (grants::MAX_FILE_BYTES + 1).min(limit.into()) as usize)?)
+        Ok(self.world.read(
+            &real,
+            (grants::MAX_FILE_BYTES + 1).min(limit.into()) as usize,
+        )?)
     }
 }
 
@@ -101,8 +120,20 @@ impl session::Host for Imports {
     }
 
     fn ancestors(&mut self) -> Option<Vec<session::Process>> {
-        let ancestors = self.world.ancestors()?.into_iter().take(grants::MAX_ANCESTORS as usize);
-        Some(ancestors.map(|it| session::Process { name: it.name, argv: it.argv, cwd: it.cwd.map(text) }).collect())
+        let ancestors = self
+            .world
+            .ancestors()?
+            .into_iter()
+            .take(grants::MAX_ANCESTORS as usize);
+        Some(
+            ancestors
+                .map(|it| session::Process {
+                    name: it.name,
+                    argv: it.argv,
+                    cwd: it.cwd.map(text),
+                })
+                .collect(),
+        )
     }
 
     fn terminal(&mut self) -> Option<bool> {

@@ -12,7 +12,10 @@ macro_rules! artifact {
 }
 
 /// Runs the code where the loader mapped it. Copying it out first would cost more than a whole detection.
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
 pub fn load(mut config: Config) -> wasmtime::Result<Component> {
     use std::ptr::NonNull;
     use std::sync::Arc;
@@ -46,7 +49,10 @@ pub fn load(mut config: Config) -> wasmtime::Result<Component> {
     unsafe { Component::deserialize_raw(&Engine::new(&config)?, NonNull::from(&ARTIFACT.0[..])) }
 }
 
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[cfg(not(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
 pub fn load(config: Config) -> wasmtime::Result<Component> {
     // SAFETY: the bytes come from `precompile_component` in this build.
     unsafe { Component::deserialize(&Engine::new(&config)?, artifact!()) }

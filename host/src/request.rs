@@ -21,9 +21,17 @@ pub struct Check {
 impl Check {
     /// A built-in profile by name, or the one in a `.toml` file.
     pub fn new(profile: impl AsRef<Path>) -> Self {
-        let profile =
-            api::Profile { name: text(profile), source: None, settings: vec![], task: None, attributes: vec![] };
-        Self { profile, answers: vec![] }
+        let profile = api::Profile {
+            name: text(profile),
+            source: None,
+            settings: vec![],
+            task: None,
+            attributes: vec![],
+        };
+        Self {
+            profile,
+            answers: vec![],
+        }
     }
 
     /// A profile given as TOML text. `name` stands for it in errors.
@@ -68,7 +76,14 @@ pub struct Spawn {
 impl Spawn {
     /// The agent whose command is `program`.
     pub fn new(program: impl Into<String>) -> Self {
-        Self { launch: api::Launch { program: program.into(), target_version: None, probe: false, attributes: vec![] } }
+        Self {
+            launch: api::Launch {
+                program: program.into(),
+                target_version: None,
+                probe: false,
+                attributes: vec![],
+            },
+        }
     }
 
     /// Judges a bundled copy of this version in place of the one on `PATH`.
@@ -103,15 +118,31 @@ impl Ask {
     pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
         let (id, text) = (id.into(), text.into());
         Self {
-            inquiry: api::Inquiry { id, text, choices: vec![], default_choice: None, attributes: vec![] },
+            inquiry: api::Inquiry {
+                id,
+                text,
+                choices: vec![],
+                default_choice: None,
+                attributes: vec![],
+            },
             answer: None,
         }
     }
 
     /// Adds a choice. The description may be empty.
-    pub fn choice(mut self, id: impl Into<String>, label: impl Into<String>, description: impl Into<String>) -> Self {
+    pub fn choice(
+        mut self,
+        id: impl Into<String>,
+        label: impl Into<String>,
+        description: impl Into<String>,
+    ) -> Self {
         let (id, label, description) = (id.into(), label.into(), description.into());
-        self.inquiry.choices.push(reports::Choice { id, label, description, attributes: vec![] });
+        self.inquiry.choices.push(reports::Choice {
+            id,
+            label,
+            description,
+            attributes: vec![],
+        });
         self
     }
 
@@ -147,7 +178,10 @@ impl Recover {
             default_choice: None,
             attributes: vec![],
         };
-        Self { failure, answer: None }
+        Self {
+            failure,
+            answer: None,
+        }
     }
 
     /// The fix that `auto-fix` stands for.
@@ -185,7 +219,11 @@ pub struct Vet {
 
 impl Vet {
     /// The file `result`, made by one of the profile's integrations.
-    pub fn new(profile: impl Into<Check>, integration: impl Into<String>, result: impl AsRef<Path>) -> Self {
+    pub fn new(
+        profile: impl Into<Check>,
+        integration: impl Into<String>,
+        result: impl AsRef<Path>,
+    ) -> Self {
         let submission = api::Submission {
             integration: integration.into(),
             path: text(result),
@@ -194,7 +232,10 @@ impl Vet {
             objection: None,
             attributes: vec![],
         };
-        Self { profile: profile.into().profile, submission }
+        Self {
+            profile: profile.into().profile,
+            submission,
+        }
     }
 
     /// A JSON file of the built-in search results, to drop duplicates of.

@@ -10,10 +10,14 @@ use crate::caller::Consent;
 use crate::imports::Imports;
 use crate::{Capabilities, Error, engine_config, grants, precompiled};
 
-static LINKED: LazyLock<Result<HostsensePre<Imports>, Error>> = LazyLock::new(|| link().map_err(Error::from_runtime));
+static LINKED: LazyLock<Result<HostsensePre<Imports>, Error>> =
+    LazyLock::new(|| link().map_err(Error::from_runtime));
 
 fn link() -> wasmtime::Result<HostsensePre<Imports>> {
-    let component = precompiled::load(engine_config::for_target(env!("HOSTSENSE_TARGET"), grants::MAX_MEMORY_BYTES)?)?;
+    let component = precompiled::load(engine_config::for_target(
+        env!("HOSTSENSE_TARGET"),
+        grants::MAX_MEMORY_BYTES,
+    )?)?;
     let mut linker = Linker::new(component.engine());
     Hostsense::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
     HostsensePre::new(linker.instantiate_pre(&component)?)
@@ -29,7 +33,11 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(capabilities: Arc<dyn Capabilities>) -> Self {
-        Self { capabilities, fuel: grants::MAX_FUEL, memory_bytes: grants::MAX_MEMORY_BYTES }
+        Self {
+            capabilities,
+            fuel: grants::MAX_FUEL,
+            memory_bytes: grants::MAX_MEMORY_BYTES,
+        }
     }
 
     pub fn call<T>(
@@ -38,8 +46,13 @@ impl Sandbox {
         export: impl FnOnce(&Hostsense, &mut Store<Imports>) -> wasmtime::Result<T>,
     ) -> Result<T, Error> {
         let linked = LINKED.as_ref().map_err(Error::clone)?;
-        let limits = StoreLimitsBuilder::new().memory_size(self.memory_bytes as usize).trap_on_grow_failure(true);
-        let mut store = Store::new(linked.engine(), Imports::new(self.capabilities.clone(), consent, limits.build()));
+        let limits = StoreLimitsBuilder::new()
+            .memory_size(self.memory_bytes as usize)
+            .trap_on_grow_failure(true);
+        let mut store = Store::new(
+            linked.engine(),
+            Imports::new(self.capabilities.clone(), consent, limits.build()),
+        );
         store.limiter(|imports| &mut imports.limits);
         store
             .set_fuel(self.fuel)

@@ -47,11 +47,26 @@ impl Client {
         } else {
             command.args(["--deny", "process"]);
         }
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { server, lines, home, meta: None, last_id: 0 }
+        std::thread::spawn(move || {
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Self {
+            server,
+            lines,
+            home,
+            meta: None,
+            last_id: 0,
+        }
     }
 
     fn connect(mut self, protocol: &str, name: &str, capabilities: Value) -> Self {
@@ -67,11 +82,15 @@ impl Client {
                 "io.modelcontextprotocol/clientInfo": info,
                 "io.modelcontextprotocol/clientCapabilities": capabilities,
             }));
-            let versions = &self.request("server/discover", json!({}))["result"]["supportedVersions"];
+            let versions =
+                &self.request("server/discover", json!({}))["result"]["supportedVersions"];
             assert!(versions.as_array().unwrap().contains(&json!(protocol)));
         } else {
             let params = json!({"protocolVersion": protocol, "clientInfo": info, "capabilities": capabilities});
-            assert_eq!(self.request("initialize", params)["result"]["protocolVersion"], protocol);
+            assert_eq!(
+                self.request("initialize", params)["result"]["protocolVersion"],
+                protocol
+            );
             self.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         }
     }
@@ -82,7 +101,12 @@ impl Client {
     }
 
     fn write(&mut self, line: &[u8]) {
-        self.server.stdin.as_ref().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+        self.server
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(&[line, b"\n"].concat())
+            .unwrap();
     }
 
     fn send(&mut self, message: Value) {
@@ -91,7 +115,8 @@ impl Client {
 
     /// Every line of standard output passes through here, and must be JSON-RPC.
     fn receive(&mut self) -> Value {
-        let message: Value = serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
+        let message: Value =
+            serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
         assert_eq!(message["jsonrpc"], "2.0");
         message
     }
@@ -102,7 +127,9 @@ impl Client {
         if let Some(meta) = &self.meta {
             params["_meta"] = meta.clone();
         }
-        self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
         self.receive()
     }
 
@@ -118,7 +145,11 @@ impl Client {
     /// The text of a tool error.
     fn fail(&mut self, tool: &str, arguments: Value) -> String {
         let result = &self.begin(tool, &arguments)["result"];
-        assert_eq!((&result["isError"], result.get("structuredContent")), (&json!(true), None), "{result}");
+        assert_eq!(
+            (&result["isError"], result.get("structuredContent")),
+            (&json!(true), None),
+            "{result}"
+        );
         result["content"][0]["text"].as_str().unwrap().into()
     }
 
@@ -131,16 +162,23 @@ impl Client {
             return (first["params"].clone(), self.receive());
         }
         assert_eq!(first["result"]["resultType"], "input_required", "{first}");
-        let (key, form) = first["result"]["inputRequests"].as_object().unwrap().iter().next().unwrap();
+        let (key, form) = first["result"]["inputRequests"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap();
         assert_eq!(form["method"], "elicitation/create");
         let state = &first["result"]["requestState"];
-        let again =
-            json!({"name": tool, "arguments": arguments, "inputResponses": {key: reply}, "requestState": state});
+        let again = json!({"name": tool, "arguments": arguments, "inputResponses": {key: reply}, "requestState": state});
         (form["params"].clone(), self.request("tools/call", again))
     }
 
     fn tools(&mut self) -> Vec<Value> {
-        self.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
+        self.request("tools/list", json!({}))["result"]["tools"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     fn hang_up(&mut self) -> Option<i32> {
@@ -173,7 +211,10 @@ fn interactive() -> Value {
 }
 
 fn colours() -> Value {
-    let options = [json!({"id": "red", "label": "Red", "description": "Warm"}), json!({"id": "blue"})];
+    let options = [
+        json!({"id": "red", "label": "Red", "description": "Warm"}),
+        json!({"id": "blue"}),
+    ];
     json!({"text": "Which colour?", "options": options})
 }
 
@@ -196,8 +237,22 @@ fn pick(choice: &str) -> Value {
 
 /// Stricter than JSON Schema: a field that the schema does not list is a fault too.
 fn assert_described(value: &Value, schema: &Value, at: &str) {
-    let known = ["type", "description", "required", "properties", "additionalProperties", "items"];
-    assert!(schema.as_object().unwrap().keys().all(|keyword| known.contains(&keyword.as_str())), "{at}: {schema}");
+    let known = [
+        "type",
+        "description",
+        "required",
+        "properties",
+        "additionalProperties",
+        "items",
+    ];
+    assert!(
+        schema
+            .as_object()
+            .unwrap()
+            .keys()
+            .all(|keyword| known.contains(&keyword.as_str())),
+        "{at}: {schema}"
+    );
     let kind = match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -208,24 +263,46 @@ fn assert_described(value: &Value, schema: &Value, at: &str) {
         Value::Object(_) => "object",
     };
     let types = &schema["type"];
-    assert!(types == kind || types.as_array().is_some_and(|types| types.contains(&json!(kind))), "{at} is {value}");
+    assert!(
+        types == kind
+            || types
+                .as_array()
+                .is_some_and(|types| types.contains(&json!(kind))),
+        "{at} is {value}"
+    );
     for item in value.as_array().into_iter().flatten() {
         assert_described(item, &schema["items"], &format!("{at}[]"));
     }
-    let Some(fields) = value.as_object() else { return };
+    let Some(fields) = value.as_object() else {
+        return;
+    };
     for name in schema["required"].as_array().into_iter().flatten() {
-        assert!(fields.contains_key(name.as_str().unwrap()), "{at} lacks {name}");
+        assert!(
+            fields.contains_key(name.as_str().unwrap()),
+            "{at} lacks {name}"
+        );
     }
     for (name, field) in fields {
-        match schema["properties"].get(name).or(schema.get("additionalProperties")) {
+        match schema["properties"]
+            .get(name)
+            .or(schema.get("additionalProperties"))
+        {
             Some(schema) => assert_described(field, schema, &format!("{at}.{name}")),
-            None => assert!(schema.get("properties").is_none(), "{at}.{name} is not in the schema"),
+            None => assert!(
+                schema.get("properties").is_none(),
+                "{at}.{name} is not in the schema"
+            ),
         }
     }
 }
 
 fn output_schema(client: &mut Client, tool: &str) -> Value {
-    client.tools().into_iter().find(|listed| listed["name"] == tool).unwrap()["outputSchema"].take()
+    client
+        .tools()
+        .into_iter()
+        .find(|listed| listed["name"] == tool)
+        .unwrap()["outputSchema"]
+        .take()
 }
 
 /// The tool's arguments for a case's command line.
@@ -251,21 +328,52 @@ fn tool_arguments(args: &[&str]) -> Value {
 fn every_case_gives_the_command_lines_report_as_its_schema_describes() {
     let mut count = 0;
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap() {
-        for case in serde_json::from_slice::<Vec<Value>>(&fs::read(file.unwrap().path()).unwrap()).unwrap() {
-            let args: Vec<&str> = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()).collect();
+        for case in
+            serde_json::from_slice::<Vec<Value>>(&fs::read(file.unwrap().path()).unwrap()).unwrap()
+        {
+            let args: Vec<&str> = case["args"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|arg| arg.as_str().unwrap())
+                .collect();
             if !["detect", "plugins", "check", "spawn"].contains(&args[0]) || case["exit"] == 2 {
                 continue;
             }
-            let name = case["snapshot"]["mcp_client"]["name"].as_str().unwrap_or("test");
-            let mut client = Client::start(Some(&case["snapshot"]), &[]).connect(HANDSHAKE, name, json!({}));
+            let name = case["snapshot"]["mcp_client"]["name"]
+                .as_str()
+                .unwrap_or("test");
+            let mut client =
+                Client::start(Some(&case["snapshot"]), &[]).connect(HANDSHAKE, name, json!({}));
             let served = client.call(args[0], tool_arguments(&args));
-            assert_described(&served, &output_schema(&mut client, args[0]), case["name"].as_str().unwrap());
+            assert_described(
+                &served,
+                &output_schema(&mut client, args[0]),
+                case["name"].as_str().unwrap(),
+            );
 
-            let context = json!({"mcp_client": {"name": name, "version": "2.1.358", "capabilities": {}}});
+            let context =
+                json!({"mcp_client": {"name": name, "version": "2.1.358", "capabilities": {}}});
             fs::write(client.home.path().join("context.json"), context.to_string()).unwrap();
-            let flags = ["--json", "--snapshot", "world.json", "--context", "context.json"];
-            let printed = hostsense(client.home.path()).args(&args).args(flags).output().unwrap().stdout;
-            assert_eq!(served, serde_json::from_slice::<Value>(&printed).unwrap(), "{}", case["name"]);
+            let flags = [
+                "--json",
+                "--snapshot",
+                "world.json",
+                "--context",
+                "context.json",
+            ];
+            let printed = hostsense(client.home.path())
+                .args(&args)
+                .args(flags)
+                .output()
+                .unwrap()
+                .stdout;
+            assert_eq!(
+                served,
+                serde_json::from_slice::<Value>(&printed).unwrap(),
+                "{}",
+                case["name"]
+            );
             count += 1;
         }
     }
@@ -277,15 +385,25 @@ fn six_read_only_tools_are_listed() {
     for protocol in PROTOCOLS {
         let tools = Client::attended(&interactive(), protocol, &[]).tools();
         let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
-        assert_eq!(names, ["detect", "plugins", "check", "spawn", "ask", "recover"]);
+        assert_eq!(
+            names,
+            ["detect", "plugins", "check", "spawn", "ask", "recover"]
+        );
         for tool in &tools {
             assert_eq!(tool["annotations"]["readOnlyHint"], true);
             assert_eq!(tool["outputSchema"]["type"], "object");
             for (name, argument) in tool["inputSchema"]["properties"].as_object().unwrap() {
-                assert!(argument["type"].is_string() && argument["description"].is_string(), "{name}: {argument}");
+                assert!(
+                    argument["type"].is_string() && argument["description"].is_string(),
+                    "{name}: {argument}"
+                );
             }
         }
-        assert_described(&with(two_providers(), "refresh", json!(true)), &tools[2]["inputSchema"], "check");
+        assert_described(
+            &with(two_providers(), "refresh", json!(true)),
+            &tools[2]["inputSchema"],
+            "check",
+        );
         assert_described(&colours(), &tools[4]["inputSchema"], "ask");
         assert_described(&failure(), &tools[5]["inputSchema"], "recover");
     }
@@ -295,13 +413,23 @@ fn six_read_only_tools_are_listed() {
 fn the_client_is_learnt_from_the_handshake_or_from_each_request() {
     let bare = world(json!({"HOME": "/home/u"}));
     for protocol in PROTOCOLS {
-        let mut client = Client::start(Some(&bare), &[]).connect(protocol, "codex-mcp-client", json!({}));
+        let mut client =
+            Client::start(Some(&bare), &[]).connect(protocol, "codex-mcp-client", json!({}));
         let detection = client.call("detect", json!({}));
-        assert_eq!((&detection["agent"]["id"], &detection["role"]), (&json!("codex"), &json!("mcp-server")));
+        assert_eq!(
+            (&detection["agent"]["id"], &detection["role"]),
+            (&json!("codex"), &json!("mcp-server"))
+        );
         if protocol == STATELESS {
             client.introduce(protocol, "opencode", json!({}));
             assert_eq!(client.call("detect", json!({}))["agent"]["id"], "opencode");
-            client.meta.as_mut().unwrap().as_object_mut().unwrap().remove("io.modelcontextprotocol/clientInfo");
+            client
+                .meta
+                .as_mut()
+                .unwrap()
+                .as_object_mut()
+                .unwrap()
+                .remove("io.modelcontextprotocol/clientInfo");
             assert_eq!(client.call("detect", json!({}))["agent"], Value::Null);
         }
     }
@@ -313,9 +441,18 @@ fn a_report_is_remembered_until_a_refresh_or_new_context() {
     let skills = client.home.path().join(".claude/skills");
     let install = |name: &str| {
         fs::create_dir_all(skills.join(name)).unwrap();
-        fs::write(skills.join(name).join("SKILL.md"), format!("---\nname: {name}\n---\n")).unwrap();
+        fs::write(
+            skills.join(name).join("SKILL.md"),
+            format!("---\nname: {name}\n---\n"),
+        )
+        .unwrap();
     };
-    let mut count = |arguments| client.call("plugins", arguments)["skills"].as_array().unwrap().len();
+    let mut count = |arguments| {
+        client.call("plugins", arguments)["skills"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
     assert_eq!(count(json!({"tools": ["Bash"]})), 0);
     install("first");
     assert_eq!(count(json!({})), 0);
@@ -328,9 +465,15 @@ fn a_report_is_remembered_until_a_refresh_or_new_context() {
 #[test]
 fn context_is_kept_across_tools_and_refreshes() {
     let mut client = Client::attended(&interactive(), HANDSHAKE, &[]);
-    assert_eq!(client.call("check", json!({"profile": "agentic-tasks"}))["needs"], json!(["tools"]));
+    assert_eq!(
+        client.call("check", json!({"profile": "agentic-tasks"}))["needs"],
+        json!(["tools"])
+    );
     client.call("detect", json!({"tools": ["mcp__airtable__list_records"]}));
-    let readiness = client.call("check", json!({"profile": "agentic-tasks", "skills": [], "refresh": true}));
+    let readiness = client.call(
+        "check",
+        json!({"profile": "agentic-tasks", "skills": [], "refresh": true}),
+    );
     assert_eq!(readiness["active_provider"], "airtable");
 }
 
@@ -340,15 +483,34 @@ fn a_form_offers_every_choice_and_its_answer_settles_the_call() {
         let mut client = Client::attended(&interactive(), protocol, &[]);
         let (form, response) = client.call_with_form("recover", failure(), pick("abort"));
         assert_eq!(report(&response)["answer"], "abort");
-        assert_described(&report(&response), &output_schema(&mut client, "recover"), "recover");
+        assert_described(
+            &report(&response),
+            &output_schema(&mut client, "recover"),
+            "recover",
+        );
 
         assert!(form["message"].as_str().unwrap().contains("no linker"));
         let field = &form["requestedSchema"]["properties"]["answer"];
         let offered = match protocol {
             OLDEST_WITH_FORMS => field["enum"].clone(),
-            _ => field["oneOf"].as_array().unwrap().iter().map(|choice| choice["const"].clone()).collect(),
+            _ => field["oneOf"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|choice| choice["const"].clone())
+                .collect(),
         };
-        assert_eq!(offered, json!(["auto-fix", "edit", "skip", "file-issue", "continue", "abort"]));
+        assert_eq!(
+            offered,
+            json!([
+                "auto-fix",
+                "edit",
+                "skip",
+                "file-issue",
+                "continue",
+                "abort"
+            ])
+        );
         assert_eq!(field["default"], "auto-fix");
     }
 }
@@ -362,34 +524,66 @@ fn a_chosen_provider_is_not_asked_for_again_until_a_refresh() {
         assert_eq!(client.call("check", two_providers()), report(&response));
 
         let again = with(two_providers(), "refresh", json!(true));
-        assert_eq!(report(&client.call_with_form("check", again, pick("notion")).1)["active_provider"], "notion");
+        assert_eq!(
+            report(&client.call_with_form("check", again, pick("notion")).1)["active_provider"],
+            "notion"
+        );
     }
 }
 
 #[test]
 fn an_unanswered_form_returns_the_question_and_the_next_call_resumes() {
     let declined = json!({"action": "decline", "content": {"answer": "red"}});
-    let replies = [declined, json!({"action": "cancel"}), json!({"action": "accept"}), pick("green"), json!({})];
+    let replies = [
+        declined,
+        json!({"action": "cancel"}),
+        json!({"action": "accept"}),
+        pick("green"),
+        json!({}),
+    ];
     for protocol in PROTOCOLS {
         let mut client = Client::attended(&interactive(), protocol, &[]);
         for reply in &replies {
             let (_, response) = client.call_with_form("ask", colours(), reply.clone());
             assert_eq!(report(&response)["status"], "needs-input", "{reply}");
             assert_eq!(report(&response)["question"]["text"], "Which colour?");
-            assert_described(&report(&response), &output_schema(&mut client, "ask"), "ask");
-            assert!(response["result"]["content"][1]["text"].as_str().unwrap().contains("call this tool again"));
+            assert_described(
+                &report(&response),
+                &output_schema(&mut client, "ask"),
+                "ask",
+            );
+            assert!(
+                response["result"]["content"][1]["text"]
+                    .as_str()
+                    .unwrap()
+                    .contains("call this tool again")
+            );
         }
-        assert_eq!(client.call("ask", with(colours(), "answer", json!("blue")))["answer"], "blue");
+        assert_eq!(
+            client.call("ask", with(colours(), "answer", json!("blue")))["answer"],
+            "blue"
+        );
     }
 }
 
 #[test]
 fn the_model_pages_through_choices_without_a_second_form() {
     let mut client = Client::attended(&interactive(), HANDSHAKE, &[]);
-    let first = report(&client.call_with_form("recover", failure(), json!({"action": "decline"})).1);
+    let first = report(
+        &client
+            .call_with_form("recover", failure(), json!({"action": "decline"}))
+            .1,
+    );
     let more = first["question"]["options"][3]["id"].clone();
     let second = client.call("recover", with(failure(), "answer", more));
-    assert_eq!(second["question"]["options"].as_array().unwrap().last().unwrap()["id"], "abort");
+    assert_eq!(
+        second["question"]["options"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap()["id"],
+        "abort"
+    );
 }
 
 #[test]
@@ -403,7 +597,10 @@ fn a_form_that_times_out_is_withdrawn_and_the_question_returned() {
     assert_eq!(report(&messages[1])["status"], "needs-input");
 
     client.send(json!({"jsonrpc": "2.0", "id": form["id"], "result": pick("red")}));
-    assert_eq!(client.call("ask", with(colours(), "answer", json!("blue")))["answer"], "blue");
+    assert_eq!(
+        client.call("ask", with(colours(), "answer", json!("blue")))["answer"],
+        "blue"
+    );
 }
 
 #[test]
@@ -418,7 +615,10 @@ fn an_open_form_blocks_nothing_and_goes_with_its_call() {
     assert_eq!(withdrawal["method"], "notifications/cancelled");
     assert_eq!(withdrawal["params"]["requestId"], form["id"]);
 
-    assert_eq!(client.begin("ask", &colours())["method"], "elicitation/create");
+    assert_eq!(
+        client.begin("ask", &colours())["method"],
+        "elicitation/create"
+    );
     assert_eq!(client.hang_up(), Some(0));
 }
 
@@ -432,13 +632,23 @@ fn no_form_goes_to_a_client_that_would_not_show_it() {
     ];
     for (world, capabilities) in clients {
         for protocol in PROTOCOLS {
-            let mut client = Client::start(Some(&world), &[]).connect(protocol, "claude-code", capabilities.clone());
+            let mut client = Client::start(Some(&world), &[]).connect(
+                protocol,
+                "claude-code",
+                capabilities.clone(),
+            );
             let response = client.call("ask", colours());
-            assert_eq!((&response["status"], &response["channel"]), (&json!("needs-input"), &json!("model")));
+            assert_eq!(
+                (&response["status"], &response["channel"]),
+                (&json!("needs-input"), &json!("model"))
+            );
 
             let question = client.call("check", two_providers())["question"]["id"].take();
             let answers = json!({question.as_str().unwrap(): "notion"});
-            assert_eq!(client.call("check", with(two_providers(), "answers", answers))["active_provider"], "notion");
+            assert_eq!(
+                client.call("check", with(two_providers(), "answers", answers))["active_provider"],
+                "notion"
+            );
         }
     }
 }
@@ -448,7 +658,10 @@ fn with_nobody_there_the_default_is_taken() {
     let env = json!({"CLAUDECODE": "1", "CLAUDE_CODE_ENTRYPOINT": "sdk-cli", "CLAUDE_CODE_SESSION_ATTENDED": "0"});
     let mut client = Client::attended(&world(env), HANDSHAKE, &[]);
     let response = client.call("ask", with(colours(), "default", json!("blue")));
-    assert_eq!((&response["answer"], &response["answered_by"]), (&json!("blue"), &json!("default")));
+    assert_eq!(
+        (&response["answer"], &response["answered_by"]),
+        (&json!("blue"), &json!("default"))
+    );
 }
 
 #[test]
@@ -460,10 +673,18 @@ fn a_wrong_call_is_a_tool_error_that_names_the_cause() {
         ("check", json!({"profile": "-"}), "regular file"),
         #[cfg(unix)]
         ("check", json!({"profile": "/dev/stdin"}), "regular file"),
-        ("check", with(two_providers(), "answers", json!({"provider": "paper"})), "paper"),
+        (
+            "check",
+            with(two_providers(), "answers", json!({"provider": "paper"})),
+            "paper",
+        ),
         ("detect", json!({"tools": "Bash"}), "tools: invalid type"),
         ("ask", with(colours(), "answer", json!("green")), "green"),
-        ("spawn", json!({"program": "claude", "probe": true}), "unknown argument \"probe\""),
+        (
+            "spawn",
+            json!({"program": "claude", "probe": true}),
+            "unknown argument \"probe\"",
+        ),
     ] {
         let text = client.fail(tool, arguments);
         assert!(text.contains(cause), "{text}");
@@ -481,7 +702,10 @@ fn spawn_starts_nothing() {
     let program = client.home.path().join("claude");
     fs::write(&program, "#!/bin/sh\n: > \"$HOME/started\"\n").unwrap();
     fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
-    assert_eq!(client.call("spawn", json!({"program": "claude"}))["path"], program.to_str().unwrap());
+    assert_eq!(
+        client.call("spawn", json!({"program": "claude"}))["path"],
+        program.to_str().unwrap()
+    );
     assert!(!client.home.path().join("started").exists());
 }
 
@@ -496,27 +720,56 @@ fn a_malformed_line_gets_a_protocol_error_before_and_after_the_handshake() {
         (&huge, -32600, Value::Null),
         (b"[]", -32600, Value::Null),
         (br#"{"jsonrpc":"2.0","id":"a"}"#, -32600, json!("a")),
-        (br#"{"jsonrpc":"1.0","id":70,"method":"ping"}"#, -32600, json!(70)),
-        (br#"{"jsonrpc":"2.0","id":{},"method":"ping"}"#, -32600, Value::Null),
-        (br#"{"jsonrpc":"2.0","id":71,"method":"tools/call","params":{"name":1}}"#, -32602, json!(71)),
+        (
+            br#"{"jsonrpc":"1.0","id":70,"method":"ping"}"#,
+            -32600,
+            json!(70),
+        ),
+        (
+            br#"{"jsonrpc":"2.0","id":{},"method":"ping"}"#,
+            -32600,
+            Value::Null,
+        ),
+        (
+            br#"{"jsonrpc":"2.0","id":71,"method":"tools/call","params":{"name":1}}"#,
+            -32602,
+            json!(71),
+        ),
     ];
-    let unanswerable = ["", "\r", r#"{"jsonrpc":"2.0","id":9,"result":{}}"#, r#"{"method":"notifications/x"}"#];
+    let unanswerable = [
+        "",
+        "\r",
+        r#"{"jsonrpc":"2.0","id":9,"result":{}}"#,
+        r#"{"method":"notifications/x"}"#,
+    ];
     let provoke = |client: &mut Client| {
-        unanswerable.iter().for_each(|line| client.write(line.as_bytes()));
+        unanswerable
+            .iter()
+            .for_each(|line| client.write(line.as_bytes()));
         for (line, code, id) in &malformed {
             client.write(line);
             let response = client.receive();
-            assert_eq!((&response["error"]["code"], &response["id"]), (&json!(code), id), "{response}");
+            assert_eq!(
+                (&response["error"]["code"], &response["id"]),
+                (&json!(code), id),
+                "{response}"
+            );
         }
     };
     for protocol in [HANDSHAKE, STATELESS] {
         let mut client = Client::start(Some(&interactive()), &[]);
         provoke(&mut client);
         client.introduce(protocol, "claude-code", json!({}));
-        assert_eq!(client.request("no/such", json!({}))["error"]["code"], -32601);
+        assert_eq!(
+            client.request("no/such", json!({}))["error"]["code"],
+            -32601
+        );
         assert_eq!(client.begin("no-such", &json!({}))["error"]["code"], -32602);
         provoke(&mut client);
-        assert_eq!(client.call("detect", json!({}))["agent"]["id"], "claude-code");
+        assert_eq!(
+            client.call("detect", json!({}))["agent"]["id"],
+            "claude-code"
+        );
         assert_eq!(client.hang_up(), Some(0));
     }
 }
@@ -552,9 +805,17 @@ fn a_bad_flag_or_snapshot_exits_2_before_serving() {
         ["--elicitation-timeout", "soon"],
         ["--elicitation-timeout", "0"],
     ] {
-        let output = hostsense(home.path()).args(["mcp", "--deny", "process"]).args(flag).output().unwrap();
+        let output = hostsense(home.path())
+            .args(["mcp", "--deny", "process"])
+            .args(flag)
+            .output()
+            .unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), &output.stdout[..]), (Some(2), &[][..]), "{stderr}");
+        assert_eq!(
+            (output.status.code(), &output.stdout[..]),
+            (Some(2), &[][..]),
+            "{stderr}"
+        );
         assert!(stderr.contains(flag[1]), "{stderr}");
     }
 }

@@ -18,8 +18,15 @@ use crate::shrink::shrink;
 pub const COMPONENT: &str = "host/component/hostsense.wasm";
 const WIT_COPIES: &str = "host/component/wit";
 const GRANTS_COPY: &str = "host/component/grants.json";
-const SOURCES: [&str; 7] =
-    ["guest/Cargo.toml", "guest/build.rs", "guest/build", "guest/src", "guest/data", "guest/profiles", "wit"];
+const SOURCES: [&str; 7] = [
+    "guest/Cargo.toml",
+    "guest/build.rs",
+    "guest/build",
+    "guest/src",
+    "guest/data",
+    "guest/profiles",
+    "wit",
+];
 const STAMP_SECTION: &str = "hostsense-sources";
 
 /// Builds the guest and writes whatever changed.
@@ -42,7 +49,11 @@ pub fn check(root: &Path) -> Result<()> {
             stale.push(name);
         }
     }
-    ensure!(stale.is_empty(), "out of date: {}. Run `cargo xtask component`.", stale.join(", "));
+    ensure!(
+        stale.is_empty(),
+        "out of date: {}. Run `cargo xtask component`.",
+        stale.join(", ")
+    );
     Ok(())
 }
 
@@ -67,7 +78,10 @@ fn install(root: &Path, component: &[u8]) -> Result<()> {
 
 /// The name and content of each copy of a file in wit/.
 fn copies(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
-    let mut copies = BTreeMap::from([(GRANTS_COPY.to_owned(), read_text(&root.join("wit/grants.json"))?)]);
+    let mut copies = BTreeMap::from([(
+        GRANTS_COPY.to_owned(),
+        read_text(&root.join("wit/grants.json"))?,
+    )]);
     for (name, path) in files_below(root, "wit")? {
         if name.ends_with(".wit") {
             copies.insert(name.replacen("wit", WIT_COPIES, 1), read_text(&path)?);
@@ -79,7 +93,10 @@ fn copies(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
 /// Copies whose original is gone.
 fn leftovers(root: &Path) -> Result<Vec<String>> {
     let copies = copies(root)?;
-    Ok(files_below(root, WIT_COPIES)?.into_keys().filter(|name| !copies.contains_key(name)).collect())
+    Ok(files_below(root, WIT_COPIES)?
+        .into_keys()
+        .filter(|name| !copies.contains_key(name))
+        .collect())
 }
 
 /// A custom section that holds the hash of the guest's sources. It goes at the very end of the component.
@@ -92,8 +109,12 @@ fn stamp(root: &Path) -> Result<Vec<u8>> {
             hash.update(text);
         }
     }
-    let body =
-        [&[STAMP_SECTION.len() as u8], STAMP_SECTION.as_bytes(), format!("{:x}", hash.finalize()).as_bytes()].concat();
+    let body = [
+        &[STAMP_SECTION.len() as u8],
+        STAMP_SECTION.as_bytes(),
+        format!("{:x}", hash.finalize()).as_bytes(),
+    ]
+    .concat();
     // Section id 0, then a length, which is its own LEB128 form below 128.
     assert!(body.len() < 128);
     Ok([vec![0, body.len() as u8], body].concat())
@@ -105,11 +126,20 @@ fn files_below(root: &Path, start: &str) -> Result<BTreeMap<String, PathBuf>> {
     if !root.join(start).exists() {
         return Ok(files);
     }
-    let visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in WalkDir::new(root.join(start)).into_iter().filter_entry(visible) {
+    let visible =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(root.join(start))
+        .into_iter()
+        .filter_entry(visible)
+    {
         let path = entry?.into_path();
         if path.is_file() {
-            files.insert(path.strip_prefix(root)?.to_string_lossy().replace('\\', "/"), path);
+            files.insert(
+                path.strip_prefix(root)?
+                    .to_string_lossy()
+                    .replace('\\', "/"),
+                path,
+            );
         }
     }
     Ok(files)
@@ -122,7 +152,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 /// A file's bytes with CRLF as LF, so that a Windows checkout is not stale.
 fn read_text(path: &Path) -> Result<Vec<u8>> {
     let bytes = read(path)?;
-    Ok((0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect())
+    Ok((0..bytes.len())
+        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+        .map(|at| bytes[at])
+        .collect())
 }
 
 #[cfg(test)]
@@ -171,7 +204,11 @@ mod tests {
                 Payload::Version { .. } => depth += 1,
                 Payload::End(_) => depth -= 1,
                 Payload::ComponentImportSection(section) if depth == 1 => {
-                    imports.extend(section.into_iter().map(|import| import.unwrap().name.name.to_owned()));
+                    imports.extend(
+                        section
+                            .into_iter()
+                            .map(|import| import.unwrap().name.name.to_owned()),
+                    );
                 }
                 _ => {}
             }
@@ -179,7 +216,10 @@ mod tests {
         imports.sort();
         // `reports` holds only types, so a host has nothing to supply for it.
         let expected = ["caller", "env", "fs", "reports", "session", "tools"];
-        assert_eq!(imports, expected.map(|name| format!("hostsense:detect/{name}@0.1.0")));
+        assert_eq!(
+            imports,
+            expected.map(|name| format!("hostsense:detect/{name}@0.1.0"))
+        );
     }
 
     #[test]
@@ -202,7 +242,10 @@ mod tests {
         ] {
             let root = fresh_checkout();
             write(root.path(), changed, "changed");
-            assert!(check(root.path()).unwrap_err().to_string().contains(named), "{changed}");
+            assert!(
+                check(root.path()).unwrap_err().to_string().contains(named),
+                "{changed}"
+            );
             reinstall(root.path());
             check(root.path()).unwrap();
         }
@@ -211,7 +254,12 @@ mod tests {
     #[test]
     fn line_endings_and_hidden_files_are_no_change() {
         let root = fresh_checkout();
-        for name in ["guest/src/lib.rs", "guest/src/.DS_Store", "wit/world.wit", GRANTS_COPY] {
+        for name in [
+            "guest/src/lib.rs",
+            "guest/src/.DS_Store",
+            "wit/world.wit",
+            GRANTS_COPY,
+        ] {
             write(root.path(), name, "one\r\ntwo\r\n");
         }
         check(root.path()).unwrap();
@@ -220,9 +268,15 @@ mod tests {
     #[test]
     fn unchanged_files_keep_their_time() {
         let root = fresh_checkout();
-        let component = fs::File::options().write(true).open(root.path().join(COMPONENT)).unwrap();
+        let component = fs::File::options()
+            .write(true)
+            .open(root.path().join(COMPONENT))
+            .unwrap();
         component.set_modified(std::time::UNIX_EPOCH).unwrap();
         reinstall(root.path());
-        assert_eq!(component.metadata().unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
+        assert_eq!(
+            component.metadata().unwrap().modified().unwrap(),
+            std::time::UNIX_EPOCH
+        );
     }
 }

@@ -26,18 +26,43 @@ pub fn build(project: &Project) -> Result<()> {
     cmd!(sh, "cargo run --package hostsense-manual -- {out}").run()?;
 
     // Packing builds the one-file command line first.
-    toolchains::npm(project, &["pack", "--silent", "--pack-destination", &out.to_string_lossy()])?;
+    toolchains::npm(
+        project,
+        &[
+            "pack",
+            "--silent",
+            "--pack-destination",
+            &out.to_string_lossy(),
+        ],
+    )?;
     sh.copy_file(Path::new(JS_PACKAGE).join("dist/hostsense.mjs"), out)?;
 
-    cmd!(sh, "{python} -m hatchling build --target wheel --directory {out}").run()?;
+    cmd!(
+        sh,
+        "{python} -m hatchling build --target wheel --directory {out}"
+    )
+    .run()?;
 
     // `smoke` builds the crate, reusing the dependencies that verification here would compile again.
-    cmd!(sh, "cargo package --package hostsense --no-verify --allow-dirty").run()?;
-    sh.copy_file(project.target.join(format!("package/hostsense-{VERSION}.crate")), out)?;
+    cmd!(
+        sh,
+        "cargo package --package hostsense --no-verify --allow-dirty"
+    )
+    .run()?;
+    sh.copy_file(
+        project
+            .target
+            .join(format!("package/hostsense-{VERSION}.crate")),
+        out,
+    )?;
 
     zip_plugin(project, &python, &out.join("hostsense-plugin.zip"))?;
     for file in sh.read_dir(out)?.iter().filter(|file| file.is_file()) {
-        eprintln!("{:>9}  {}", file.metadata()?.len(), file.strip_prefix(&project.root).unwrap_or(file).display());
+        eprintln!(
+            "{:>9}  {}",
+            file.metadata()?.len(),
+            file.strip_prefix(&project.root).unwrap_or(file).display()
+        );
     }
     Ok(())
 }
@@ -47,16 +72,30 @@ pub fn binary(project: &Project) -> Result<()> {
     let sh = &project.sh;
     // An explicit target keeps the static flag away from build scripts and procedural macros.
     let triple = cmd!(sh, "rustc --print host-tuple").read()?;
-    let flags: &[&str] = if triple.contains("linux") { &["-Ctarget-feature=+crt-static"] } else { &[] };
+    let flags: &[&str] = if triple.contains("linux") {
+        &["-Ctarget-feature=+crt-static"]
+    } else {
+        &[]
+    };
     // Left to itself, Cargo would put the profile's intermediate files among the artifacts.
     let work = project.target.join("dist-build");
     project
         .portable_build(&triple, "dist", flags)?
-        .args(["--package", "hostsense", "--bin", "hostsense", "--target-dir"])
+        .args([
+            "--package",
+            "hostsense",
+            "--bin",
+            "hostsense",
+            "--target-dir",
+        ])
         .arg(&work)
         .run()?;
     let out = sh.create_dir(output_folder(project))?;
-    Ok(sh.copy_file(work.join(triple).join(format!("dist/hostsense{EXE_SUFFIX}")), out)?)
+    Ok(sh.copy_file(
+        work.join(triple)
+            .join(format!("dist/hostsense{EXE_SUFFIX}")),
+        out,
+    )?)
 }
 
 fn output_folder(project: &Project) -> PathBuf {
@@ -66,5 +105,9 @@ fn output_folder(project: &Project) -> PathBuf {
 /// The plugin's contents go at the top of the archive. Python's zipfile keeps their executable bits.
 fn zip_plugin(project: &Project, python: &Path, archive: &Path) -> Result<()> {
     let contents = project.sh.read_dir("packages/plugin")?;
-    Ok(cmd!(project.sh, "{python} -m zipfile --create {archive} {contents...}").run()?)
+    Ok(cmd!(
+        project.sh,
+        "{python} -m zipfile --create {archive} {contents...}"
+    )
+    .run()?)
 }

@@ -13,7 +13,11 @@ use crate::toolchains;
 const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
 /// The fuzz targets are a workspace of their own.
 const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
-const WASM_PACKAGES: [&str; 3] = ["hostsense-guest", "hostsense-wasi-provider", "hostsense-wasi-runner"];
+const WASM_PACKAGES: [&str; 3] = [
+    "hostsense-guest",
+    "hostsense-wasi-provider",
+    "hostsense-wasi-runner",
+];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Group {
@@ -43,14 +47,20 @@ pub fn run(project: &Project, group: Group) -> Result<()> {
 }
 
 fn clippy(project: &Project, crates: &[&str], args: &[&str]) -> Result<()> {
-    Ok(cmd!(project.sh, "cargo clippy {crates...} {args...} -- -D warnings").run()?)
+    Ok(cmd!(
+        project.sh,
+        "cargo clippy {crates...} {args...} -- -D warnings"
+    )
+    .run()?)
 }
 
 fn rust(project: &Project) -> Result<()> {
     cmd!(project.sh, "cargo fmt --all --check").run()?;
     for crates in [ALL_BUT_HOST, HOST] {
         clippy(project, &crates, &["--all-targets"])?;
-        cmd!(project.sh, "cargo doc --no-deps {crates...}").env("RUSTDOCFLAGS", "-D warnings").run()?;
+        cmd!(project.sh, "cargo doc --no-deps {crates...}")
+            .env("RUSTDOCFLAGS", "-D warnings")
+            .run()?;
     }
     cmd!(project.sh, "cargo fmt {FUZZ...} --check").run()?;
     clippy(project, &FUZZ, &[])?;
@@ -61,7 +71,11 @@ fn wasm(project: &Project) -> Result<()> {
     project.add_target(WASM_TARGET)?;
     // One at a time: together, the adapters would switch on `std` in the guest's dependencies.
     for package in WASM_PACKAGES {
-        clippy(project, &["--package", package], &["--target", WASM_TARGET, "--profile", "component"])?;
+        clippy(
+            project,
+            &["--package", package],
+            &["--target", WASM_TARGET, "--profile", "component"],
+        )?;
     }
     Ok(())
 }
@@ -84,15 +98,28 @@ fn python(project: &Project) -> Result<()> {
     cmd!(sh, "{python} -m ruff check").run()?;
     // One run for each part of the tree, such as tests/live, because their scripts share names.
     let mut parts = BTreeMap::<String, Vec<String>>::new();
-    for file in files(project)?.into_iter().filter(|file| is_python_source(file)) {
-        let folders = file.split('/').take_while(|name| !name.ends_with(".py")).take(2);
-        parts.entry(folders.collect::<Vec<_>>().join("/")).or_default().push(file);
+    for file in files(project)?
+        .into_iter()
+        .filter(|file| is_python_source(file))
+    {
+        let folders = file
+            .split('/')
+            .take_while(|name| !name.ends_with(".py"))
+            .take(2);
+        parts
+            .entry(folders.collect::<Vec<_>>().join("/"))
+            .or_default()
+            .push(file);
     }
     for sources in parts.values() {
         cmd!(sh, "{python} -m mypy {sources...}").run()?;
     }
     for platform in ["darwin", "win32"] {
-        cmd!(sh, "{python} -m mypy --platform {platform} packages/python/src").run()?;
+        cmd!(
+            sh,
+            "{python} -m mypy --platform {platform} packages/python/src"
+        )
+        .run()?;
     }
     Ok(())
 }
@@ -109,7 +136,10 @@ fn shell(project: &Project) -> Result<()> {
         return skip("shellcheck is not installed");
     }
     let is_shell = |line: &str| line.starts_with("#!") && line.ends_with("sh");
-    let is_script = |file: &String| sh.read_file(file).is_ok_and(|text| text.lines().next().is_some_and(is_shell));
+    let is_script = |file: &String| {
+        sh.read_file(file)
+            .is_ok_and(|text| text.lines().next().is_some_and(is_shell))
+    };
     let scripts: Vec<String> = files(project)?.into_iter().filter(is_script).collect();
     Ok(cmd!(sh, "shellcheck {scripts...}").run()?)
 }
@@ -123,6 +153,14 @@ fn skip(reason: &str) -> Result<()> {
 
 /// Every file that Git tracks or would track.
 fn files(project: &Project) -> Result<Vec<String>> {
-    let listed = cmd!(project.sh, "git ls-files -z --cached --others --exclude-standard").read()?;
-    Ok(listed.split_terminator('\0').filter(|file| project.sh.path_exists(file)).map(String::from).collect())
+    let listed = cmd!(
+        project.sh,
+        "git ls-files -z --cached --others --exclude-standard"
+    )
+    .read()?;
+    Ok(listed
+        .split_terminator('\0')
+        .filter(|file| project.sh.path_exists(file))
+        .map(String::from)
+        .collect())
 }

@@ -46,7 +46,11 @@ impl Project {
         }
         cmd!(self.sh, "rustup target add {triple}")
             .run()
-            .with_context(|| format!("Rust's standard library for {triple} is missing, and rustup could not add it"))
+            .with_context(|| {
+                format!(
+                    "Rust's standard library for {triple} is missing, and rustup could not add it"
+                )
+            })
     }
 
     /// The build of one file that ships: `flags` go to rustc, and no path of this machine ends up in the output.
@@ -56,15 +60,19 @@ impl Project {
         for (folder, alias) in self.path_aliases()? {
             rustflags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
         }
-        Ok(cmd!(self.sh, "cargo rustc --target {triple} --profile {profile}")
-            .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")))
+        Ok(
+            cmd!(self.sh, "cargo rustc --target {triple} --profile {profile}")
+                .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")),
+        )
     }
 
     /// Builds one package as a WebAssembly component, and returns the file.
     pub fn build_wasm(&self, package: &str) -> Result<PathBuf> {
         // Cargo skips link-time optimisation for a crate that is also built as an rlib.
         let only_cdylib = ["--package", package, "--lib", "--crate-type", "cdylib"];
-        self.portable_build(WASM_TARGET, "component", &[])?.args(only_cdylib).run()?;
+        self.portable_build(WASM_TARGET, "component", &[])?
+            .args(only_cdylib)
+            .run()?;
         let file = format!("{}.wasm", package.replace('-', "_"));
         Ok(self.target.join(WASM_TARGET).join("component").join(file))
     }
@@ -76,8 +84,15 @@ impl Project {
             .map(PathBuf::from)
             .or_else(|| Some(env::home_dir()?.join(".cargo")))
             .context("cannot find Cargo's home folder; set CARGO_HOME")?;
-        let registries = self.sh.read_dir(cargo_home.join("registry/src")).unwrap_or_default();
-        let mut aliases = vec![(self.root.clone(), "."), (self.target.clone(), "target"), (sysroot.into(), "rust")];
+        let registries = self
+            .sh
+            .read_dir(cargo_home.join("registry/src"))
+            .unwrap_or_default();
+        let mut aliases = vec![
+            (self.root.clone(), "."),
+            (self.target.clone(), "target"),
+            (sysroot.into(), "rust"),
+        ];
         aliases.extend(registries.into_iter().map(|registry| (registry, "crates")));
         Ok(aliases)
     }
@@ -85,19 +100,33 @@ impl Project {
 
 /// The top of the checkout.
 pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the checkout").to_owned()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is a folder of the checkout")
+        .to_owned()
 }
 
 /// Runs the `chosen` steps, or all of them. One that fails does not hide the others.
-pub fn run_steps<Step: ValueEnum + Copy + Debug>(chosen: &[Step], run: impl Fn(Step) -> Result<()>) -> Result<()> {
+pub fn run_steps<Step: ValueEnum + Copy + Debug>(
+    chosen: &[Step],
+    run: impl Fn(Step) -> Result<()>,
+) -> Result<()> {
     let mut failures = Vec::new();
-    for &step in if chosen.is_empty() { Step::value_variants() } else { chosen } {
+    for &step in if chosen.is_empty() {
+        Step::value_variants()
+    } else {
+        chosen
+    } {
         let name = format!("{step:?}").to_lowercase();
         eprintln!("\n== {name}");
         if let Err(error) = run(step) {
             failures.push(format!("{name}: {error:#}"));
         }
     }
-    ensure!(failures.is_empty(), "these steps failed:\n  {}", failures.join("\n  "));
+    ensure!(
+        failures.is_empty(),
+        "these steps failed:\n  {}",
+        failures.join("\n  ")
+    );
     Ok(())
 }

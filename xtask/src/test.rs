@@ -25,7 +25,9 @@ pub fn run(project: &Project, suite: Suite) -> Result<()> {
     match suite {
         Suite::Rust => {
             let others = cmd!(sh, "cargo test --no-fail-fast {ALL_BUT_HOST...}").run();
-            cmd!(sh, "cargo test --no-fail-fast {HOST...}").run().and(others)?;
+            cmd!(sh, "cargo test --no-fail-fast {HOST...}")
+                .run()
+                .and(others)?;
         }
         Suite::Js => toolchains::npm(project, &["test"])?,
         Suite::Python => pytest(project, "packages/python/tests")?,

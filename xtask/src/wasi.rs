@@ -13,7 +13,10 @@ pub fn build(project: &Project) -> Result<PathBuf> {
     let provider = project.build_wasm("hostsense-wasi-provider")?;
     let runner = project.build_wasm("hostsense-wasi-runner")?;
     let command = project.target.join("hostsense-wasi.wasm");
-    cmd!(project.sh, "cargo run --package hostsense-wasi-compose -- {provider} {COMPONENT} {runner} {command}")
-        .run()?;
+    cmd!(
+        project.sh,
+        "cargo run --package hostsense-wasi-compose -- {provider} {COMPONENT} {runner} {command}"
+    )
+    .run()?;
     Ok(command)
 }

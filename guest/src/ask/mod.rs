@@ -23,8 +23,18 @@ const RECOVERIES: [[&str; 3]; 6] = [
     ["abort", "Abort", "Stop here"],
 ];
 
-pub fn ask(facts: &Facts, host: &dyn Host, inquiry: Inquiry, request: &Request) -> Result<Response> {
-    let Inquiry { id, text, choices, default_choice } = &inquiry;
+pub fn ask(
+    facts: &Facts,
+    host: &dyn Host,
+    inquiry: Inquiry,
+    request: &Request,
+) -> Result<Response> {
+    let Inquiry {
+        id,
+        text,
+        choices,
+        default_choice,
+    } = &inquiry;
     if !text::is_identifier(id) || text.trim().is_empty() {
         return Err(Error::usage(
             "a question needs some text, and an id without spaces",
@@ -38,8 +48,9 @@ pub fn ask(facts: &Facts, host: &dyn Host, inquiry: Inquiry, request: &Request) 
         ));
     }
     for (index, choice) in choices.iter().enumerate() {
-        let clashes =
-            |it: &Choice| it.id.eq_ignore_ascii_case(&choice.id) || it.label.eq_ignore_ascii_case(&choice.label);
+        let clashes = |it: &Choice| {
+            it.id.eq_ignore_ascii_case(&choice.id) || it.label.eq_ignore_ascii_case(&choice.label)
+        };
         if choice.id.trim().is_empty() || choices[..index].iter().any(clashes) {
             return Err(Error::usage(
                 &format!("the option `{}` is empty or given twice", choice.id),
@@ -52,39 +63,73 @@ pub fn ask(facts: &Facts, host: &dyn Host, inquiry: Inquiry, request: &Request) 
     put(facts, host, inquiry, recommended, request)
 }
 
-pub fn recover(facts: &Facts, host: &dyn Host, failure: &Failure, request: &Request) -> Result<Response> {
+pub fn recover(
+    facts: &Facts,
+    host: &dyn Host,
+    failure: &Failure,
+    request: &Request,
+) -> Result<Response> {
     if failure.step.trim().is_empty() || failure.error.trim().is_empty() {
-        return Err(Error::usage("recovery needs the step and its error", "recover --step NAME --error TEXT"));
+        return Err(Error::usage(
+            "recovery needs the step and its error",
+            "recover --step NAME --error TEXT",
+        ));
     }
-    let mut lines =
-        vec![format!("The step \"{}\" failed: {}", failure.step, text::shorten(failure.error.trim(), 2000))];
-    lines.extend(failure.suggestion.iter().map(|suggestion| format!("Suggested fix: {suggestion}")));
-    lines.extend(failure.previous_fixes.iter().map(|fix| format!("Already tried: {fix}")));
+    let mut lines = vec![format!(
+        "The step \"{}\" failed: {}",
+        failure.step,
+        text::shorten(failure.error.trim(), 2000)
+    )];
+    lines.extend(
+        failure
+            .suggestion
+            .iter()
+            .map(|suggestion| format!("Suggested fix: {suggestion}")),
+    );
+    lines.extend(
+        failure
+            .previous_fixes
+            .iter()
+            .map(|fix| format!("Already tried: {fix}")),
+    );
     lines.push("How do you want to go on?".into());
-    let choices = RECOVERIES.map(|choice| choice.map(String::from)).map(|[id, label, description]| Choice {
-        id,
-        label,
-        description,
-    });
+    let choices =
+        RECOVERIES
+            .map(|choice| choice.map(String::from))
+            .map(|[id, label, description]| Choice {
+                id,
+                label,
+                description,
+            });
     // An error message often quotes the command that failed, login and all.
     let text = secrets::scrub(&lines.join("\n"));
-    let inquiry =
-        Inquiry { id: "recover".into(), text, choices: choices.into(), default_choice: failure.default_choice.clone() };
+    let inquiry = Inquiry {
+        id: "recover".into(),
+        text,
+        choices: choices.into(),
+        default_choice: failure.default_choice.clone(),
+    };
     refuse_other_answers(request, &[&inquiry.id])?;
     put(facts, host, inquiry, Some(RECOVERIES[0][0].into()), request)
 }
 
 /// An answer under a mistyped id would be dropped, and the question asked for ever.
 pub fn refuse_other_answers(request: &Request, ids: &[&str]) -> Result<()> {
-    let other = request.answers.iter().find(|(id, _)| !ids.contains(&id.as_str()));
+    let other = request
+        .answers
+        .iter()
+        .find(|(id, _)| !ids.contains(&id.as_str()));
     other.map_or(Ok(()), |(id, _)| Err(Error::unknown("question", id, ids)))
 }
 
 /// The choice that an answer names, by id or by the label that a question tool hands back.
 fn named<'a>(choices: &'a [Choice], answer: &str) -> Option<&'a Choice> {
     let answer = answer.trim().trim_end_matches(RECOMMENDED);
-    let by =
-        |field: fn(&Choice) -> &str| choices.iter().find(|choice| field(choice).trim().eq_ignore_ascii_case(answer));
+    let by = |field: fn(&Choice) -> &str| {
+        choices
+            .iter()
+            .find(|choice| field(choice).trim().eq_ignore_ascii_case(answer))
+    };
     by(|choice| &choice.id).or_else(|| by(|choice| &choice.label))
 }
 
@@ -95,11 +140,21 @@ pub fn put(
     recommended: Option<String>,
     request: &Request,
 ) -> Result<Response> {
-    let ids: Vec<&str> = inquiry.choices.iter().map(|choice| choice.id.as_str()).collect();
+    let ids: Vec<&str> = inquiry
+        .choices
+        .iter()
+        .map(|choice| choice.id.as_str())
+        .collect();
     let id_of = |what, given: &str| {
-        named(&inquiry.choices, given).map(|it| it.id.clone()).ok_or_else(|| Error::unknown(what, given, &ids))
+        named(&inquiry.choices, given)
+            .map(|it| it.id.clone())
+            .ok_or_else(|| Error::unknown(what, given, &ids))
     };
-    let default = inquiry.default_choice.as_deref().map(|given| id_of("default", given)).transpose()?;
+    let default = inquiry
+        .default_choice
+        .as_deref()
+        .map(|given| id_of("default", given))
+        .transpose()?;
     let recommended = recommended.and_then(|given| id_of("default", &given).ok());
     let channel = match request.prompting {
         Prompting::Off => "none",
@@ -115,11 +170,21 @@ pub fn put(
         question,
         warnings: facts.machine.warnings(),
     };
-    let answered = |id, by| Response { answer: Some(id), answered_by: Some(by), ..respond("answered", None) };
-    let open = |status, page| respond(status, Some(paging::question(&inquiry, recommended.clone(), page)));
+    let answered = |id, by| Response {
+        answer: Some(id),
+        answered_by: Some(by),
+        ..respond("answered", None)
+    };
+    let open = |status, page| {
+        respond(
+            status,
+            Some(paging::question(&inquiry, recommended.clone(), page)),
+        )
+    };
 
     if let Some((_, answer)) = request.answers.iter().rfind(|(id, _)| *id == inquiry.id) {
-        return match paging::page_named(&inquiry.choices, answer).filter(|_| named(&inquiry.choices, answer).is_none())
+        return match paging::page_named(&inquiry.choices, answer)
+            .filter(|_| named(&inquiry.choices, answer).is_none())
         {
             Some(page) => Ok(open("needs-input", page)),
             None => Ok(answered(id_of("answer", answer)?, "caller")),
@@ -135,5 +200,7 @@ pub fn put(
         }
         _ => channel == "none",
     };
-    Ok(default.filter(|_| nobody_answers).map_or_else(|| open("needs-input", 0), |id| answered(id, "default")))
+    Ok(default
+        .filter(|_| nobody_answers)
+        .map_or_else(|| open("needs-input", 0), |id| answered(id, "default")))
 }

@@ -14,7 +14,10 @@ pub struct Component;
 fn request(request: wit::Request) -> Result<api::Request> {
     let decoded = |given: String| text::decode(given.as_bytes()).unwrap_or(given);
     Ok(api::Request {
-        snapshot: request.snapshot.map(|given| Named { name: "the snapshot".into(), text: decoded(given) }),
+        snapshot: request.snapshot.map(|given| Named {
+            name: "the snapshot".into(),
+            text: decoded(given),
+        }),
         context: request
             .context
             .map(|given| Context::parse("the context", &decoded(given)))
@@ -22,13 +25,31 @@ fn request(request: wit::Request) -> Result<api::Request> {
             .unwrap_or_default(),
         deny: request.deny,
         answers: request.answers,
-        prompting: request.prompting.as_deref().map(Prompting::parse).transpose()?.unwrap_or_default(),
+        prompting: request
+            .prompting
+            .as_deref()
+            .map(Prompting::parse)
+            .transpose()?
+            .unwrap_or_default(),
         explain: request.explain,
     })
 }
 
-fn profile(wit::Profile { name, source, settings, task, .. }: wit::Profile) -> api::Profile {
-    api::Profile { name, source, settings, task }
+fn profile(
+    wit::Profile {
+        name,
+        source,
+        settings,
+        task,
+        ..
+    }: wit::Profile,
+) -> api::Profile {
+    api::Profile {
+        name,
+        source,
+        settings,
+        task,
+    }
 }
 
 fn answer<Report: Lower<Wit>, Wit>(
@@ -51,43 +72,123 @@ impl wit::Guest for Component {
     }
 
     fn check(chosen: wit::Profile, request: wit::Request) -> Answer<wit::Readiness> {
-        answer(request, |request| api::check(&Imports, &profile(chosen), request))
+        answer(request, |request| {
+            api::check(&Imports, &profile(chosen), request)
+        })
     }
 
     fn spawn(launch: wit::Launch, request: wit::Request) -> Answer<wit::LaunchVerdict> {
-        let wit::Launch { program, target_version, probe, .. } = launch;
-        answer(request, |request| api::spawn(&Imports, &api::Launch { program, target_version, probe }, request))
+        let wit::Launch {
+            program,
+            target_version,
+            probe,
+            ..
+        } = launch;
+        answer(request, |request| {
+            api::spawn(
+                &Imports,
+                &api::Launch {
+                    program,
+                    target_version,
+                    probe,
+                },
+                request,
+            )
+        })
     }
 
     fn ask(inquiry: wit::Inquiry, request: wit::Request) -> Answer<wit::Response> {
-        let wit::Inquiry { id, text, choices, default_choice, .. } = inquiry;
+        let wit::Inquiry {
+            id,
+            text,
+            choices,
+            default_choice,
+            ..
+        } = inquiry;
         let choice = |it: wit::Choice| Choice {
-            label: if it.label.is_empty() { it.id.clone() } else { it.label },
+            label: if it.label.is_empty() {
+                it.id.clone()
+            } else {
+                it.label
+            },
             id: it.id,
             description: it.description,
         };
-        let inquiry = api::Inquiry { id, text, choices: choices.into_iter().map(choice).collect(), default_choice };
+        let inquiry = api::Inquiry {
+            id,
+            text,
+            choices: choices.into_iter().map(choice).collect(),
+            default_choice,
+        };
         answer(request, |request| api::ask(&Imports, inquiry, request))
     }
 
     fn recover(failure: wit::Failure, request: wit::Request) -> Answer<wit::Response> {
-        let wit::Failure { step, error, suggestion, previous_fixes, default_choice, .. } = failure;
-        let failure = api::Failure { step, error, suggestion, previous_fixes, default_choice };
+        let wit::Failure {
+            step,
+            error,
+            suggestion,
+            previous_fixes,
+            default_choice,
+            ..
+        } = failure;
+        let failure = api::Failure {
+            step,
+            error,
+            suggestion,
+            previous_fixes,
+            default_choice,
+        };
         answer(request, |request| api::recover(&Imports, &failure, request))
     }
 
-    fn vet(chosen: wit::Profile, submission: wit::Submission, request: wit::Request) -> Answer<wit::Vetting> {
-        let wit::Submission { integration, path, against, format, objection, .. } = submission;
-        let submission = api::Submission { integration, path, against, format, objection };
-        answer(request, |request| api::vet(&Imports, &profile(chosen), &submission, request))
+    fn vet(
+        chosen: wit::Profile,
+        submission: wit::Submission,
+        request: wit::Request,
+    ) -> Answer<wit::Vetting> {
+        let wit::Submission {
+            integration,
+            path,
+            against,
+            format,
+            objection,
+            ..
+        } = submission;
+        let submission = api::Submission {
+            integration,
+            path,
+            against,
+            format,
+            objection,
+        };
+        answer(request, |request| {
+            api::vet(&Imports, &profile(chosen), &submission, request)
+        })
     }
 }
 
 impl command::Guest for Component {
     fn run(args: Vec<String>, styled: bool) -> command::Outcome {
-        let cli::Outcome { stdout, stderr, code, exports, handoff } = cli::run(&Imports, &args, styled);
-        let handoff =
-            handoff.map(|it| command::Handoff { command: it.command, operands: it.operands, options: it.options });
-        command::Outcome { stdout, stderr, code, exports, handoff, attributes: Vec::new() }
+        let cli::Outcome {
+            stdout,
+            stderr,
+            code,
+            exports,
+            handoff,
+        } = cli::run(&Imports, &args, styled);
+        let handoff = handoff.map(|it| command::Handoff {
+            command: it.command,
+            operands: it.operands,
+            options: it.options,
+        });
+        command::Outcome {
+            stdout,
+            stderr,
+            code,
+            exports,
+            handoff,
+            attributes: Vec::new(),
+        }
     }
 }

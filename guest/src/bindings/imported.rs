@@ -71,7 +71,14 @@ impl World for Imports {
 
     fn ancestors(&self) -> Option<Vec<Process>> {
         Some(
-            session::ancestors()?.into_iter().map(|it| Process { name: it.name, argv: it.argv, cwd: it.cwd }).collect(),
+            session::ancestors()?
+                .into_iter()
+                .map(|it| Process {
+                    name: it.name,
+                    argv: it.argv,
+                    cwd: it.cwd,
+                })
+                .collect(),
         )
     }
 
@@ -112,6 +119,9 @@ impl Host for Imports {
     }
 
     fn probe(&self, program: &str, args: &[&str]) -> Result<Probed, String> {
-        caller::probe(program, args).map(|probed| Probed { code: probed.code, output: probed.output })
+        caller::probe(program, args).map(|probed| Probed {
+            code: probed.code,
+            output: probed.output,
+        })
     }
 }

@@ -10,7 +10,10 @@ use crate::world::Machine;
 
 pub fn fill(prober: &Prober, provider: &Provider, report: &mut Readiness) {
     report.active_provider = Some(provider.id.clone());
-    report.load = provider.load.as_deref().map(|load| expand(prober.facts.machine, load));
+    report.load = provider
+        .load
+        .as_deref()
+        .map(|load| expand(prober.facts.machine, load));
     for key in &provider.config {
         match value(prober, key) {
             Some(value) => drop(report.config.insert(key.key.clone(), value.into())),
@@ -24,9 +27,17 @@ pub fn fill(prober: &Prober, provider: &Provider, report: &mut Readiness) {
 
 fn value(prober: &Prober, key: &ConfigKey) -> Option<String> {
     let machine = prober.facts.machine;
-    let exposure = if key.secret { Exposure::Presence } else { Exposure::Shown };
-    let found =
-        key.from.iter().find_map(|source| match prober.facts.look_up(source, &prober.settings, exposure).ok()? {
+    let exposure = if key.secret {
+        Exposure::Presence
+    } else {
+        Exposure::Shown
+    };
+    let found = key.from.iter().find_map(|source| {
+        match prober
+            .facts
+            .look_up(source, &prober.settings, exposure)
+            .ok()?
+        {
             _ if key.secret => Some(source.describe()),
             value if value == WITHHELD => {
                 machine.warn(format!(
@@ -37,9 +48,14 @@ fn value(prober: &Prober, key: &ConfigKey) -> Option<String> {
                 None
             }
             value => Some(value.trim().into()),
-        });
+        }
+    });
     let value = found.or_else(|| key.default.clone())?;
-    Some(if key.is_path { machine.expand_home(&value) } else { value })
+    Some(if key.is_path {
+        machine.expand_home(&value)
+    } else {
+        value
+    })
 }
 
 /// The names in each `${NAME}`.
@@ -56,8 +72,12 @@ fn expand(machine: &Machine, template: &str) -> String {
     let mut parts = template.split("${");
     let start = String::from(parts.next().unwrap_or_default());
     parts.fold(start, |expanded, part| {
-        let variable = part.split_once('}').filter(|(name, _)| text::is_identifier(name));
-        match variable.and_then(|(name, rest)| Some((machine.var(name).filter(|value| value != WITHHELD)?, rest))) {
+        let variable = part
+            .split_once('}')
+            .filter(|(name, _)| text::is_identifier(name));
+        match variable.and_then(|(name, rest)| {
+            Some((machine.var(name).filter(|value| value != WITHHELD)?, rest))
+        }) {
             Some((value, rest)) => expanded + &value + rest,
             None => expanded + "${" + part,
         }

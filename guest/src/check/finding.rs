@@ -18,11 +18,19 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(holds: bool, fact: String) -> Self {
-        Self { holds: Some(holds), facts: vec![fact], needs: Vec::new() }
+        Self {
+            holds: Some(holds),
+            facts: vec![fact],
+            needs: Vec::new(),
+        }
     }
 
     pub fn unknown(need: Option<&'static str>, fact: String) -> Self {
-        Self { holds: None, facts: vec![fact], needs: need.into_iter().collect() }
+        Self {
+            holds: None,
+            facts: vec![fact],
+            needs: need.into_iter().collect(),
+        }
     }
 
     /// `absent` is the fact for a plain absence.
@@ -34,14 +42,27 @@ impl Finding {
     }
 
     pub fn negated(self) -> Self {
-        Self { holds: self.holds.map(|holds| !holds), ..self }
+        Self {
+            holds: self.holds.map(|holds| !holds),
+            ..self
+        }
     }
 
     pub fn all(findings: Vec<Self>) -> Self {
         let has = |holds| findings.iter().any(|finding| finding.holds == holds);
-        let holds = [Some(false), None].into_iter().find(|&holds| has(holds)).unwrap_or(Some(true));
-        let mut combined = Self { holds, facts: Vec::new(), needs: Vec::new() };
-        for finding in findings.into_iter().filter(|finding| finding.holds == holds) {
+        let holds = [Some(false), None]
+            .into_iter()
+            .find(|&holds| has(holds))
+            .unwrap_or(Some(true));
+        let mut combined = Self {
+            holds,
+            facts: Vec::new(),
+            needs: Vec::new(),
+        };
+        for finding in findings
+            .into_iter()
+            .filter(|finding| finding.holds == holds)
+        {
             extend_new(&mut combined.facts, finding.facts);
             extend_new(&mut combined.needs, finding.needs);
         }

@@ -15,7 +15,13 @@ use crate::world::Reach;
 pub fn fill(prober: &Prober, task: Option<&str>, report: &mut Readiness) -> Result<()> {
     let all = &prober.profile.integrations;
     let mut tasks: Vec<&str> = Vec::new();
-    text::extend_new(&mut tasks, all.iter().flat_map(|it| &it.serves).map(String::as_str).collect());
+    text::extend_new(
+        &mut tasks,
+        all.iter()
+            .flat_map(|it| &it.serves)
+            .map(String::as_str)
+            .collect(),
+    );
     // An integration that names no task serves every one, so only a near miss is a mistake.
     if let Some(task) = task.filter(|task| !text::is_among(task, &tasks))
         && (all.iter().all(|it| !it.serves.is_empty()) || text::closest(task, &tasks).is_some())
@@ -29,9 +35,12 @@ pub fn fill(prober: &Prober, task: Option<&str>, report: &mut Readiness) -> Resu
         Toggles { on, off, .. } if on.is_empty() && off.is_empty() => "none",
         _ => "partial",
     };
-    let serving =
-        all.iter().filter(|it| task.is_none_or(|task| it.serves.is_empty() || text::is_among(task, &it.serves)));
-    report.integrations = serving.map(|it| status(prober, it, (!toggles.allows(&it.id)).then_some(&origin))).collect();
+    let serving = all.iter().filter(|it| {
+        task.is_none_or(|task| it.serves.is_empty() || text::is_among(task, &it.serves))
+    });
+    report.integrations = serving
+        .map(|it| status(prober, it, (!toggles.allows(&it.id)).then_some(&origin)))
+        .collect();
     Ok(())
 }
 
@@ -39,21 +48,46 @@ pub fn fill(prober: &Prober, task: Option<&str>, report: &mut Readiness) -> Resu
 fn overrides(prober: &Prober) -> Option<(Toggles, String)> {
     let (facts, (file, key)) = (prober.facts, prober.profile.integration_override.as_ref()?);
     let paths = facts.project_files(file).ok()?;
-    let (real, field) = sources::first(paths.iter().map(|path| facts.peek_field(path, Reach::Project, key))).ok()?;
-    let ids: Vec<&str> = prober.profile.integrations.iter().map(|it| it.id.as_str()).collect();
+    let (real, field) = sources::first(
+        paths
+            .iter()
+            .map(|path| facts.peek_field(path, Reach::Project, key)),
+    )
+    .ok()?;
+    let ids: Vec<&str> = prober
+        .profile
+        .integrations
+        .iter()
+        .map(|it| it.id.as_str())
+        .collect();
     let toggles = toggles::parse(&field, &ids);
 
     // What was not understood may be anything, so it is neither quoted nor recorded.
-    let near: Vec<&str> =
-        toggles.ignored.iter().filter_map(|part| text::closest(part.split(':').next()?, &ids)).collect();
+    let near: Vec<&str> = toggles
+        .ignored
+        .iter()
+        .filter_map(|part| text::closest(part.split(':').next()?, &ids))
+        .collect();
     if !toggles.ignored.is_empty() {
-        let hint =
-            near.first().map_or("write `none`, or a list of ids".into(), |id| format!("check how {id} is written"));
-        facts.machine.warn(format!("a part of {key} in {file} was not understood and is ignored; {hint}"));
+        let hint = near
+            .first()
+            .map_or("write `none`, or a list of ids".into(), |id| {
+                format!("check how {id} is written")
+            });
+        facts.machine.warn(format!(
+            "a part of {key} in {file} was not understood and is ignored; {hint}"
+        ));
     }
     facts.machine.note(|recording| {
-        let states = toggles.on.iter().cloned().chain(toggles.off.iter().map(|id| format!("{id}: off")));
-        let ignored = toggles.ignored.first().map(|_| format!("{}: ?", near.first().unwrap_or(&"?")));
+        let states = toggles
+            .on
+            .iter()
+            .cloned()
+            .chain(toggles.off.iter().map(|id| format!("{id}: off")));
+        let ignored = toggles
+            .ignored
+            .first()
+            .map(|_| format!("{}: ?", near.first().unwrap_or(&"?")));
         let items: Vec<String> = states.chain(ignored).collect();
         let value = if toggles.all_off {
             "none"
@@ -62,12 +96,23 @@ fn overrides(prober: &Prober) -> Option<(Toggles, String)> {
         } else {
             ""
         };
-        recording.excerpt(&real, Field { value: value.into(), items }.to_text(key));
+        recording.excerpt(
+            &real,
+            Field {
+                value: value.into(),
+                items,
+            }
+            .to_text(key),
+        );
     });
     Some((toggles, file.clone()))
 }
 
-fn status(prober: &Prober, integration: &profile::Integration, turned_off_by: Option<&String>) -> Integration {
+fn status(
+    prober: &Prober,
+    integration: &profile::Integration,
+    turned_off_by: Option<&String>,
+) -> Integration {
     let row = |status, detail| Integration {
         id: integration.id.clone(),
         status,
@@ -84,15 +129,29 @@ fn status(prober: &Prober, integration: &profile::Integration, turned_off_by: Op
         return row("disabled", format!("turned off in {file}"));
     }
     let Some(found) = prober.find_skill(&integration.skill) else {
-        let plugin = integration.skill.split_once(':').and_then(|(plugin, _)| prober.find_plugin(plugin));
-        return match (prober.facts.catalog().needs, plugin.filter(|plugin| plugin.state != LOADED)) {
-            (Some(need @ ("env" | "fs")), _) => {
-                row("unavailable", format!("it cannot be found while {need} is withheld"))
-            }
-            (_, Some(plugin)) => {
-                row("not-found", format!("the plugin {} is {} ({})", plugin.id, plugin.state, plugin.reason))
-            }
-            _ => row("not-found", format!("the skill {} is not loaded", integration.skill)),
+        let plugin = integration
+            .skill
+            .split_once(':')
+            .and_then(|(plugin, _)| prober.find_plugin(plugin));
+        return match (
+            prober.facts.catalog().needs,
+            plugin.filter(|plugin| plugin.state != LOADED),
+        ) {
+            (Some(need @ ("env" | "fs")), _) => row(
+                "unavailable",
+                format!("it cannot be found while {need} is withheld"),
+            ),
+            (_, Some(plugin)) => row(
+                "not-found",
+                format!(
+                    "the plugin {} is {} ({})",
+                    plugin.id, plugin.state, plugin.reason
+                ),
+            ),
+            _ => row(
+                "not-found",
+                format!("the skill {} is not loaded", integration.skill),
+            ),
         };
     };
     let skill = found.skill.clone();
@@ -102,7 +161,10 @@ fn status(prober: &Prober, integration: &profile::Integration, turned_off_by: Op
         .filter(|range| skill.version.as_ref().and_then(|it| range.contains(it)) != Some(true));
     let outcome = match (&found.fault, out_of_range) {
         (Some(fault), _) => return row("unavailable", fault.clone()),
-        (_, Some(range)) => row("unavailable", format!("its version is not within {}", range.text)),
+        (_, Some(range)) => row(
+            "unavailable",
+            format!("its version is not within {}", range.text),
+        ),
         _ => Integration {
             use_skill: Some(skill.id.clone()),
             ..row("detected", format!("the skill {} is loaded", skill.id))

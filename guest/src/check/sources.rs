@@ -24,7 +24,9 @@ pub enum Gap {
 pub type Lookup = Result<String, Gap>;
 
 fn present(value: Option<String>) -> Lookup {
-    value.filter(|value| !value.is_empty()).ok_or(Gap::Missing(None))
+    value
+        .filter(|value| !value.is_empty())
+        .ok_or(Gap::Missing(None))
 }
 
 /// The first that is found. An unknown one stops the search, because it would have outranked the rest.
@@ -40,7 +42,10 @@ pub fn first<T>(lookups: impl Iterator<Item = Result<T, Gap>>) -> Result<T, Gap>
 }
 
 fn withheld_variables(what: &str) -> Gap {
-    Gap::Unknown(Some("env"), format!("{what} cannot be found while variables are withheld"))
+    Gap::Unknown(
+        Some("env"),
+        format!("{what} cannot be found while variables are withheld"),
+    )
 }
 
 impl Facts<'_> {
@@ -64,7 +69,12 @@ impl Facts<'_> {
     pub(super) fn project_files(&self, file: &str) -> Result<Vec<String>, Gap> {
         let machine = self.machine;
         let mut found = Vec::new();
-        for path in self.project().search.iter().map(|folder| machine.paths.join(folder, file)) {
+        for path in self
+            .project()
+            .search
+            .iter()
+            .map(|folder| machine.paths.join(folder, file))
+        {
             match machine.locate(&path) {
                 Err(Fault::Absent) => {}
                 Err(fault) => return Err(self.trouble(&path, fault)),
@@ -83,14 +93,22 @@ impl Facts<'_> {
     /// Whether a file is one in which people keep secrets beside settings.
     pub(super) fn is_private(&self, path: &str, real: &str) -> bool {
         let machine = self.machine;
-        let by_name = |path: &str| text::glob_any(LAYOUT.private_files, &path.to_ascii_lowercase().replace('\\', "/"));
+        let by_name = |path: &str| {
+            text::glob_any(
+                LAYOUT.private_files,
+                &path.to_ascii_lowercase().replace('\\', "/"),
+            )
+        };
         let is_below = |folder: Option<&str>| {
-            folder.and_then(|it| machine.real_path(it)).filter(|it| machine.paths.within(real, it))
+            folder
+                .and_then(|it| machine.real_path(it))
+                .filter(|it| machine.paths.within(real, it))
         };
         // When the project is the home folder, its hidden files are the user's, not the project's.
         let is_hidden_at_home = is_below(machine.home()).is_some_and(|home| {
-            let is_hidden =
-                real.get(home.len()..).is_some_and(|rest| rest.trim_start_matches(['/', '\\']).starts_with('.'));
+            let is_hidden = real
+                .get(home.len()..)
+                .is_some_and(|rest| rest.trim_start_matches(['/', '\\']).starts_with('.'));
             is_hidden
                 && self
                     .project()
@@ -99,21 +117,45 @@ impl Facts<'_> {
                     .filter_map(|it| machine.real_path(it))
                     .any(|it| machine.paths.within(&home, &it))
         });
-        by_name(path) || by_name(real) || is_below(self.project().config.as_deref()).is_some() || is_hidden_at_home
+        by_name(path)
+            || by_name(real)
+            || is_below(self.project().config.as_deref()).is_some()
+            || is_hidden_at_home
     }
 
-    pub(super) fn look_up(&self, source: &Source, settings: &[(String, String)], exposure: Exposure) -> Lookup {
-        let exposure = if source.is_secret() { Exposure::Presence } else { exposure };
+    pub(super) fn look_up(
+        &self,
+        source: &Source,
+        settings: &[(String, String)],
+        exposure: Exposure,
+    ) -> Lookup {
+        let exposure = if source.is_secret() {
+            Exposure::Presence
+        } else {
+            exposure
+        };
         match source {
-            Source::Env(name) => {
-                present(self.machine.try_var(name, exposure).map_err(|Denied| withheld_variables(name))?)
-            }
-            Source::Setting(key) => present(settings.iter().find(|(it, _)| it == key).map(|(_, value)| value.clone())),
-            Source::Json { file, pointer } => {
-                self.json_value(&self.project_files(file)?[0], Reach::Project, pointer, exposure)
-            }
+            Source::Env(name) => present(
+                self.machine
+                    .try_var(name, exposure)
+                    .map_err(|Denied| withheld_variables(name))?,
+            ),
+            Source::Setting(key) => present(
+                settings
+                    .iter()
+                    .find(|(it, _)| it == key)
+                    .map(|(_, value)| value.clone()),
+            ),
+            Source::Json { file, pointer } => self.json_value(
+                &self.project_files(file)?[0],
+                Reach::Project,
+                pointer,
+                exposure,
+            ),
             Source::Markdown { file, field } => first(
-                self.project_files(file)?.iter().map(|path| self.field_value(path, Reach::Project, field, exposure)),
+                self.project_files(file)?
+                    .iter()
+                    .map(|path| self.field_value(path, Reach::Project, field, exposure)),
             ),
             Source::AgentSetting(pointer) => self.agent_setting(pointer, exposure),
             Source::Instruction(key) => self.instruction(key, exposure),
@@ -126,62 +168,107 @@ impl Facts<'_> {
         if self.machine.denies("env") {
             return Err(withheld_variables("the agent's settings"));
         }
-        let layers = settings::layers(self.machine, &self.detected, self.project()).into_iter().rev();
+        let layers = settings::layers(self.machine, &self.detected, self.project())
+            .into_iter()
+            .rev();
         first(layers.filter_map(|layer| match layer {
-            Layer::File(path, reach) => Some(self.json_value(&path, reach, pointer, compared_at_most(exposure))),
+            Layer::File(path, reach) => {
+                Some(self.json_value(&path, reach, pointer, compared_at_most(exposure)))
+            }
             Layer::Inline(_) => None,
         }))
     }
 
     fn json_value(&self, path: &str, reach: Reach, pointer: &str, exposure: Exposure) -> Lookup {
-        let (real, document) = self.machine.peek_json(path, reach).map_err(|fault| self.trouble(path, fault))?;
-        let exposure = if self.is_private(path, &real) { compared_at_most(exposure) } else { exposure };
+        let (real, document) = self
+            .machine
+            .peek_json(path, reach)
+            .map_err(|fault| self.trouble(path, fault))?;
+        let exposure = if self.is_private(path, &real) {
+            compared_at_most(exposure)
+        } else {
+            exposure
+        };
         let (value, excerpt) = pick(&document, pointer, exposure);
-        self.machine.note(|recording| recording.json(&real, excerpt));
+        self.machine
+            .note(|recording| recording.json(&real, excerpt));
         present(value)
     }
 
     /// A field and its file's real path. The caller notes the part that it uses.
-    pub(super) fn peek_field(&self, path: &str, reach: Reach, key: &str) -> Result<(String, Field), Gap> {
-        let file = self.machine.peek_text(path, reach, None).map_err(|fault| self.trouble(path, fault))?;
-        Ok((file.real, markdown::field(&file.text, key).ok_or(Gap::Missing(None))?))
+    pub(super) fn peek_field(
+        &self,
+        path: &str,
+        reach: Reach,
+        key: &str,
+    ) -> Result<(String, Field), Gap> {
+        let file = self
+            .machine
+            .peek_text(path, reach, None)
+            .map_err(|fault| self.trouble(path, fault))?;
+        Ok((
+            file.real,
+            markdown::field(&file.text, key).ok_or(Gap::Missing(None))?,
+        ))
     }
 
     fn field_value(&self, path: &str, reach: Reach, key: &str, exposure: Exposure) -> Lookup {
         let (real, field) = self.peek_field(path, reach, key)?;
-        let value =
-            mask_field(&field, if self.is_private(path, &real) { compared_at_most(exposure) } else { exposure });
-        self.machine.note(|recording| recording.excerpt(&real, format!("- {key}: {value}")));
+        let value = mask_field(
+            &field,
+            if self.is_private(path, &real) {
+                compared_at_most(exposure)
+            } else {
+                exposure
+            },
+        );
+        self.machine
+            .note(|recording| recording.excerpt(&real, format!("- {key}: {value}")));
         present(Some(value))
     }
 
     /// A `KEY: value` line in the prompt, the project's instruction files or the user's.
     fn instruction(&self, key: &str, exposure: Exposure) -> Lookup {
         let machine = self.machine;
-        if let Some(field) = machine.peek_prompt().and_then(|prompt| markdown::field(prompt, key)) {
+        if let Some(field) = machine
+            .peek_prompt()
+            .and_then(|prompt| markdown::field(prompt, key))
+        {
             let value = mask_field(&field, exposure);
             machine.note(|recording| recording.prompt(format!("{key}: {value}")));
             return present(Some(value));
         }
         let project = self.project();
         let names = || LAYOUT.project_instructions.iter();
-        let in_project = project
-            .search
-            .iter()
-            .flat_map(|folder| names().map(|name| (machine.paths.join(folder, name), Reach::Granted)));
-        let of_user =
-            project.config.iter().map(|config| (machine.paths.join(config, LAYOUT.user_instructions), Reach::Anywhere));
-        match first(in_project.chain(of_user).map(|(path, reach)| self.field_value(&path, reach, key, exposure))) {
-            Err(Gap::Missing(_)) if machine.denies("env") => Err(withheld_variables("the user's instructions")),
+        let in_project = project.search.iter().flat_map(|folder| {
+            names().map(|name| (machine.paths.join(folder, name), Reach::Granted))
+        });
+        let of_user = project.config.iter().map(|config| {
+            (
+                machine.paths.join(config, LAYOUT.user_instructions),
+                Reach::Anywhere,
+            )
+        });
+        match first(
+            in_project
+                .chain(of_user)
+                .map(|(path, reach)| self.field_value(&path, reach, key, exposure)),
+        ) {
+            Err(Gap::Missing(_)) if machine.denies("env") => {
+                Err(withheld_variables("the user's instructions"))
+            }
             lookup => lookup,
         }
     }
 
     fn prompt_block(&self, tag: &str, pointer: &str, exposure: Exposure) -> Lookup {
         let machine = self.machine;
-        let prompt =
-            machine.peek_prompt().ok_or_else(|| Gap::Unknown(Some("prompt"), "the prompt was not given".into()))?;
-        let note = |inside: &str| machine.note(|recording| recording.prompt(format!("<{tag}>{inside}</{tag}>")));
+        let prompt = machine
+            .peek_prompt()
+            .ok_or_else(|| Gap::Unknown(Some("prompt"), "the prompt was not given".into()))?;
+        let note = |inside: &str| {
+            machine.note(|recording| recording.prompt(format!("<{tag}>{inside}</{tag}>")))
+        };
         first(prompt::blocks(prompt, tag).into_iter().map(|block| {
             if pointer.is_empty() {
                 return present(Some(exposure.mask(block.trim())).inspect(|value| note(value)));
@@ -205,12 +292,23 @@ impl Facts<'_> {
 }
 
 fn compared_at_most(exposure: Exposure) -> Exposure {
-    if let Exposure::Shown = exposure { Exposure::Presence } else { exposure }
+    if let Exposure::Shown = exposure {
+        Exposure::Presence
+    } else {
+        exposure
+    }
 }
 
 /// People end a line with a full stop or a remark.
 fn mask_field(field: &Field, exposure: Exposure) -> String {
-    let bare = markdown::unadorned(field.first().split(" (").next().unwrap_or_default().trim_end_matches('.'));
+    let bare = markdown::unadorned(
+        field
+            .first()
+            .split(" (")
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('.'),
+    );
     match exposure {
         Exposure::Compared(known) if text::is_among(bare, known) => bare.into(),
         _ => exposure.mask(field.first()),
@@ -220,7 +318,10 @@ fn mask_field(field: &Field, exposure: Exposure) -> String {
 /// The masked value at `pointer`, and a document that has nothing else. A list or an object is never shown.
 fn pick(document: &Value, pointer: &str, exposure: Exposure) -> (Option<String>, Value) {
     let steps = json::steps(pointer);
-    let exposure = if steps.iter().any(|step| text::is_among(step, LAYOUT.private_keys)) {
+    let exposure = if steps
+        .iter()
+        .any(|step| text::is_among(step, LAYOUT.private_keys))
+    {
         compared_at_most(exposure)
     } else {
         exposure
@@ -230,7 +331,10 @@ fn pick(document: &Value, pointer: &str, exposure: Exposure) -> (Option<String>,
         None | Some(Value::Null) => (None, Value::Null),
         Some(value) => {
             let masked = json::scalar(value).map_or(WITHHELD.into(), |text| exposure.mask(&text));
-            (Some(masked.clone()), json::only(document, &steps, masked.into()))
+            (
+                Some(masked.clone()),
+                json::only(document, &steps, masked.into()),
+            )
         }
     }
 }

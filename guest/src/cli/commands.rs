@@ -23,7 +23,9 @@ fn choice(option: &str) -> Choice {
     let (label, description) = rest.split_once(": ").unwrap_or((rest, ""));
     Choice {
         id: id.trim().into(),
-        label: if label.trim().is_empty() { id } else { label }.trim().into(),
+        label: if label.trim().is_empty() { id } else { label }
+            .trim()
+            .into(),
         description: description.into(),
     }
 }
@@ -36,7 +38,9 @@ impl Run<'_> {
             "is" => self.is(&facts.detected.report, &operand())?,
             "plugins" => {
                 let report = facts.scan().into_report(facts.machine);
-                self.report(0, &|| to_json(&report), &|page| render::inventory(page, &report, explain))
+                self.report(0, &|| to_json(&report), &|page| {
+                    render::inventory(page, &report, explain)
+                })
             }
             "check" => {
                 let chosen = api::Profile {
@@ -45,11 +49,21 @@ impl Run<'_> {
                     settings: call.pairs("set")?,
                     task: call.value("task"),
                 };
-                let report = check::check(facts, host, &profile::load(host, &chosen)?, &chosen, request)?;
-                self.report(exit_code(report.status), &|| to_json(&report), &|page| match call.has("markdown") {
-                    true => page.text = render::markdown::readiness(&report),
-                    false => render::check::readiness(page, &report, explain),
-                })
+                let report = check::check(
+                    facts,
+                    host,
+                    &profile::load(host, &chosen)?,
+                    &chosen,
+                    request,
+                )?;
+                self.report(
+                    exit_code(report.status),
+                    &|| to_json(&report),
+                    &|page| match call.has("markdown") {
+                        true => page.text = render::markdown::readiness(&report),
+                        false => render::check::readiness(page, &report, explain),
+                    },
+                )
             }
             "spawn" => {
                 let launch = Launch {
@@ -64,12 +78,19 @@ impl Run<'_> {
                 })
             }
             "ask" => {
-                let (id, choices) =
-                    (call.value("id").unwrap_or_else(|| "choice".into()), call.values("option").map(choice).collect());
+                let (id, choices) = (
+                    call.value("id").unwrap_or_else(|| "choice".into()),
+                    call.values("option").map(choice).collect(),
+                );
                 self.response(&ask::ask(
                     facts,
                     host,
-                    Inquiry { id, text: operand(), choices, default_choice: call.value("default") },
+                    Inquiry {
+                        id,
+                        text: operand(),
+                        choices,
+                        default_choice: call.value("default"),
+                    },
                     request,
                 )?)
             }
@@ -86,20 +107,30 @@ impl Run<'_> {
             "hook" => self.hook(facts, request)?,
             _ => {
                 let report = &facts.detected.report;
-                self.report(0, &|| to_json(report), &|page| render::detection(page, report, explain))
+                self.report(0, &|| to_json(report), &|page| {
+                    render::detection(page, report, explain)
+                })
             }
         })
     }
 
     fn response(&self, report: &Response) -> Outcome {
-        self.report(exit_code(report.status), &|| to_json(report), &|page| render::response(page, report))
+        self.report(exit_code(report.status), &|| to_json(report), &|page| {
+            render::response(page, report)
+        })
     }
 
     fn is(&self, report: &Detection, what: &str) -> Result<Outcome> {
         let holds = match what.to_ascii_lowercase().as_str() {
             "agent" => report.agent.is_some(),
             "ci" => report.ci == Some(true),
-            name => name == report.environment || report.chain.first().is_some_and(|id| id.eq_ignore_ascii_case(name)),
+            name => {
+                name == report.environment
+                    || report
+                        .chain
+                        .first()
+                        .is_some_and(|id| id.eq_ignore_ascii_case(name))
+            }
         };
         // Agent ids are an open set, so only a near miss is a mistake.
         let known = [&["agent", "ci"][..], &AGENTS.ids(), &AGENTS.environments()].concat();
@@ -120,10 +151,23 @@ impl Run<'_> {
             format: call.value("format"),
             objection: None,
         };
-        let request = Request { explain: call.has("explain"), ..Request::default() };
-        let report = api::vet(self.host, &api::Profile { name, ..Default::default() }, &submission, &request)?;
-        Ok(self.report(if report.accepted { 0 } else { EXIT_BLOCKED }, &|| to_json(&report), &|page| {
-            render::vetting(page, &report)
-        }))
+        let request = Request {
+            explain: call.has("explain"),
+            ..Request::default()
+        };
+        let report = api::vet(
+            self.host,
+            &api::Profile {
+                name,
+                ..Default::default()
+            },
+            &submission,
+            &request,
+        )?;
+        Ok(self.report(
+            if report.accepted { 0 } else { EXIT_BLOCKED },
+            &|| to_json(&report),
+            &|page| render::vetting(page, &report),
+        ))
     }
 }

@@ -46,18 +46,32 @@ struct Run<'a> {
 pub fn run(host: &dyn Host, args: &[String], styled: bool) -> Outcome {
     let mut call = Call::default();
     let parsed = call.parse(args);
-    let run = Run { host, coloured: is_coloured(host, &call, styled), call };
-    parsed.and_then(|()| run.dispatch()).unwrap_or_else(|error| {
-        let is_hook = run.call.command().name == "hook" && !run.call.record;
-        let wants_json = !is_hook && args.iter().take_while(|arg| *arg != "--").any(|arg| arg == "--json");
-        Outcome {
-            stdout: if wants_json { error_json(&error) } else { String::new() },
-            stderr: error_text(&error),
-            // An agent reads exit code 2 from a hook as a veto.
-            code: if is_hook { 0 } else { EXIT_WRONG_CALL },
-            ..Outcome::default()
-        }
-    })
+    let run = Run {
+        host,
+        coloured: is_coloured(host, &call, styled),
+        call,
+    };
+    parsed
+        .and_then(|()| run.dispatch())
+        .unwrap_or_else(|error| {
+            let is_hook = run.call.command().name == "hook" && !run.call.record;
+            let wants_json = !is_hook
+                && args
+                    .iter()
+                    .take_while(|arg| *arg != "--")
+                    .any(|arg| arg == "--json");
+            Outcome {
+                stdout: if wants_json {
+                    error_json(&error)
+                } else {
+                    String::new()
+                },
+                stderr: error_text(&error),
+                // An agent reads exit code 2 from a hook as a veto.
+                code: if is_hook { 0 } else { EXIT_WRONG_CALL },
+                ..Outcome::default()
+            }
+        })
 }
 
 /// Colour belongs to the real terminal, so it follows the host's variables even under a snapshot.
@@ -77,7 +91,11 @@ fn error_text(error: &Error) -> String {
     format!(
         "error: {}\n{}",
         error.message,
-        error.hint.as_ref().map(|hint| format!(" hint: {hint}\n")).unwrap_or_default()
+        error
+            .hint
+            .as_ref()
+            .map(|hint| format!(" hint: {hint}\n"))
+            .unwrap_or_default()
     )
 }
 
@@ -102,7 +120,10 @@ fn json_report<const N: usize>(fields: [(&str, serde_json::Value); N]) -> String
 }
 
 fn printing(stdout: String) -> Outcome {
-    Outcome { stdout, ..Outcome::default() }
+    Outcome {
+        stdout,
+        ..Outcome::default()
+    }
 }
 
 impl Run<'_> {
@@ -112,20 +133,36 @@ impl Run<'_> {
         if call.has("help") {
             help::help(
                 &mut page,
-                call.named.or_else(|| spec::COMMANDS.iter().find(|it| call.record && it.name == "record")),
+                call.named.or_else(|| {
+                    spec::COMMANDS
+                        .iter()
+                        .find(|it| call.record && it.name == "record")
+                }),
             );
             return Ok(printing(page.text));
         }
         if call.has("version") {
-            page.line(&[(Tone::Plain, concat!("hostsense ", env!("CARGO_PKG_VERSION")))]);
+            page.line(&[(
+                Tone::Plain,
+                concat!("hostsense ", env!("CARGO_PKG_VERSION")),
+            )]);
             return Ok(printing(page.text));
         }
-        for [first, second] in [["json", "markdown"], ["terminal", "json"], ["terminal", "no-input"]] {
+        for [first, second] in [
+            ["json", "markdown"],
+            ["terminal", "json"],
+            ["terminal", "no-input"],
+        ] {
             if call.has(first) && call.has(second) {
-                return Err(Error::usage(&format!("--{first} and --{second} contradict each other"), "leave one out"));
+                return Err(Error::usage(
+                    &format!("--{first} and --{second} contradict each other"),
+                    "leave one out",
+                ));
             }
         }
-        if call.record && (call.has("probe") || ["vet", "profile", "record", "mcp", "pack"].contains(&name)) {
+        if call.record
+            && (call.has("probe") || ["vet", "profile", "record", "mcp", "pack"].contains(&name))
+        {
             let what = if call.has("probe") { "--probe" } else { name };
             return Err(Error::usage(
                 &format!("`{what}` cannot be recorded"),
@@ -141,16 +178,32 @@ impl Run<'_> {
     }
 
     fn hand_off(&self) -> Result<Outcome> {
-        let Call { operands, flags, .. } = &self.call;
-        if let Some(seconds) = self.call.value("elicitation-timeout").filter(|it| it.parse::<u32>().is_err()) {
+        let Call {
+            operands, flags, ..
+        } = &self.call;
+        if let Some(seconds) = self
+            .call
+            .value("elicitation-timeout")
+            .filter(|it| it.parse::<u32>().is_err())
+        {
             return Err(Error::usage(
                 &format!("`{seconds}` is not a whole number of seconds"),
                 "write --elicitation-timeout 60",
             ));
         }
-        let options = flags.iter().map(|(name, value)| (String::from(*name), value.clone())).collect();
-        let handoff = Handoff { command: self.call.command().name.into(), operands: operands.clone(), options };
-        Ok(Outcome { handoff: Some(handoff), ..Outcome::default() })
+        let options = flags
+            .iter()
+            .map(|(name, value)| (String::from(*name), value.clone()))
+            .collect();
+        let handoff = Handoff {
+            command: self.call.command().name.into(),
+            operands: operands.clone(),
+            options,
+        };
+        Ok(Outcome {
+            handoff: Some(handoff),
+            ..Outcome::default()
+        })
     }
 
     /// Runs a command that looks at the world, or prints what it looked at.
@@ -161,38 +214,56 @@ impl Run<'_> {
         }
         api::within(self.host, &request, self.call.record, |facts| {
             let outcome = self.answer(facts, &request)?;
-            Ok(facts.machine.recorded().map_or(outcome, |snapshot| printing(to_json(&snapshot))))
+            Ok(facts
+                .machine
+                .recorded()
+                .map_or(outcome, |snapshot| printing(to_json(&snapshot))))
         })
     }
 
     fn input(&self, flag: &str, kind: &'static str, limit: usize) -> Result<Option<Named>> {
-        let Some(path) = self.call.value(flag) else { return Ok(None) };
-        let name = if path == "-" { "standard input".into() } else { path.clone() };
+        let Some(path) = self.call.value(flag) else {
+            return Ok(None);
+        };
+        let name = if path == "-" {
+            "standard input".into()
+        } else {
+            path.clone()
+        };
         match api::read_text(self.host, &path, limit) {
             Ok(text) => Ok(Some(Named { name, text })),
-            Err(cause) => {
-                Err(Error::new(kind, &format!("{name} {cause}"), &format!("check the file given to --{flag}")))
-            }
+            Err(cause) => Err(Error::new(
+                kind,
+                &format!("{name} {cause}"),
+                &format!("check the file given to --{flag}"),
+            )),
         }
     }
 
     fn request(&self) -> Result<Request> {
         let call = &self.call;
-        let context = self.input("context", "input", MAX_INPUT_BYTES)?.map(|it| Context::parse(&it.name, &it.text));
+        let context = self
+            .input("context", "input", MAX_INPUT_BYTES)?
+            .map(|it| Context::parse(&it.name, &it.text));
         let context = context.transpose()?.unwrap_or_default();
         Ok(Request {
             snapshot: self.input("snapshot", "snapshot", MAX_INPUT_BYTES)?,
             context: Context {
                 tools: call.list("tools").or(context.tools),
                 skills: call.list("skills").or(context.skills),
-                prompt: self.input("prompt-file", "input", MAX_FILE_BYTES)?.map(|it| it.text).or(context.prompt),
+                prompt: self
+                    .input("prompt-file", "input", MAX_FILE_BYTES)?
+                    .map(|it| it.text)
+                    .or(context.prompt),
                 ..context
             },
             deny: call.values("deny").map(String::from).collect(),
             answers: call.pairs("answer")?,
             prompting: match () {
                 () if call.has("no-input") => Prompting::Off,
-                () if call.record || call.has("json") || call.command().name == "hook" => Prompting::Return,
+                () if call.record || call.has("json") || call.command().name == "hook" => {
+                    Prompting::Return
+                }
                 () if call.has("terminal") => Prompting::Terminal,
                 () => Prompting::Auto,
             },
@@ -208,6 +279,9 @@ impl Run<'_> {
         } else if code != 0 || !self.call.has("quiet") {
             text(&mut page);
         }
-        Outcome { code, ..printing(page.text) }
+        Outcome {
+            code,
+            ..printing(page.text)
+        }
     }
 }

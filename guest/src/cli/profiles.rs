@@ -27,8 +27,14 @@ impl Run<'_> {
             ("show", [name]) => Ok(self.show(&self.load(name)?)),
             ("new", [name]) if text::is_identifier(name) => {
                 let name = name.trim_end_matches(".toml");
-                let variable = name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-                Ok(self.source(&TEMPLATE.replace("{{name}}", name).replace("{{NAME}}", &variable)))
+                let variable = name
+                    .to_ascii_uppercase()
+                    .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+                Ok(self.source(
+                    &TEMPLATE
+                        .replace("{{name}}", name)
+                        .replace("{{NAME}}", &variable),
+                ))
             }
             ("lint", names @ [_, ..]) => Ok(self.lint(names)),
             ("new", _) => Err(Error::usage(
@@ -39,9 +45,10 @@ impl Run<'_> {
                 &format!("`profile {action}` needs one profile"),
                 &format!("hostsense profile {action} ./my-plugin.toml"),
             )),
-            (action @ ("list" | "schema"), _) => {
-                Err(Error::usage(&format!("`profile {action}` takes no profile"), "leave it out"))
-            }
+            (action @ ("list" | "schema"), _) => Err(Error::usage(
+                &format!("`profile {action}` takes no profile"),
+                "leave it out",
+            )),
             (action, _) => Err(Error::unknown("action", action, &ACTIONS)),
         }
     }
@@ -52,27 +59,51 @@ impl Run<'_> {
 
     fn source(&self, toml: &str) -> Outcome {
         self.report(0, &|| json_report([("toml", toml.into())]), &|page| {
-            toml.lines().for_each(|line| page.line(&[(Tone::Plain, line)]))
+            toml.lines()
+                .for_each(|line| page.line(&[(Tone::Plain, line)]))
         })
     }
 
     fn list(&self) -> Result<Outcome> {
-        let profiles: Vec<Profile> =
-            profile::built_in_names().into_iter().map(|name| self.load(name)).collect::<Result<_>>()?;
-        let entry =
-            |it: &Profile| object([("name", it.name.as_str().into()), ("description", it.description.as_str().into())]);
-        let rows: Vec<_> =
-            profiles.iter().map(|it| vec![cell(Tone::Strong, &it.name), cell(Tone::Plain, &it.description)]).collect();
-        Ok(self.report(0, &|| json_report([("profiles", profiles.iter().map(entry).collect())]), &|page| {
-            page.table(&rows)
-        }))
+        let profiles: Vec<Profile> = profile::built_in_names()
+            .into_iter()
+            .map(|name| self.load(name))
+            .collect::<Result<_>>()?;
+        let entry = |it: &Profile| {
+            object([
+                ("name", it.name.as_str().into()),
+                ("description", it.description.as_str().into()),
+            ])
+        };
+        let rows: Vec<_> = profiles
+            .iter()
+            .map(|it| {
+                vec![
+                    cell(Tone::Strong, &it.name),
+                    cell(Tone::Plain, &it.description),
+                ]
+            })
+            .collect();
+        Ok(self.report(
+            0,
+            &|| json_report([("profiles", profiles.iter().map(entry).collect())]),
+            &|page| page.table(&rows),
+        ))
     }
 
     fn show(&self, profile: &Profile) -> Outcome {
         let providers: Vec<&str> = profile.providers.iter().map(|it| it.id.as_str()).collect();
-        let integrations: Vec<&str> = profile.integrations.iter().map(|it| it.id.as_str()).collect();
+        let integrations: Vec<&str> = profile
+            .integrations
+            .iter()
+            .map(|it| it.id.as_str())
+            .collect();
         let mut checks = Vec::new();
-        let all_checks = profile.providers.iter().flat_map(|it| &it.checks).chain(&profile.checks);
+        let all_checks = profile
+            .providers
+            .iter()
+            .flat_map(|it| &it.checks)
+            .chain(&profile.checks);
         text::extend_new(&mut checks, all_checks.map(|it| it.id.as_str()).collect());
         let reads = reads::of(profile);
         let json = || {
@@ -85,7 +116,11 @@ impl Run<'_> {
                 ])
             };
             let read = |it: &reads::Read| {
-                object([("kind", it.kind.into()), ("name", (*it.name).into()), ("access", it.access.into())])
+                object([
+                    ("kind", it.kind.into()),
+                    ("name", (*it.name).into()),
+                    ("access", it.access.into()),
+                ])
             };
             json_report([
                 ("name", (*profile.name).into()),
@@ -98,19 +133,35 @@ impl Run<'_> {
             ])
         };
         self.report(0, &json, &|page: &mut Page| {
-            page.line(&[(Tone::Strong, &profile.name), (Tone::Plain, "  "), (Tone::Plain, &profile.description)]);
-            for (label, ids) in [("Providers", &providers), ("Integrations", &integrations), ("Checks", &checks)] {
+            page.line(&[
+                (Tone::Strong, &profile.name),
+                (Tone::Plain, "  "),
+                (Tone::Plain, &profile.description),
+            ]);
+            for (label, ids) in [
+                ("Providers", &providers),
+                ("Integrations", &integrations),
+                ("Checks", &checks),
+            ] {
                 page.row(label, Tone::Plain, &ids.join(", "));
             }
             for it in &profile.settings {
-                page.row("Setting", Tone::Plain, &format!("{}={}  {}", it.key, it.values.join("|"), it.description));
+                page.row(
+                    "Setting",
+                    Tone::Plain,
+                    &format!("{}={}  {}", it.key, it.values.join("|"), it.description),
+                );
             }
             page.heading("Reads, beside what detection and the list of plugins read");
             page.table(
                 &reads
                     .iter()
                     .map(|it| {
-                        vec![cell(Tone::Faint, it.kind), cell(Tone::Faint, it.access), cell(Tone::Plain, &it.name)]
+                        vec![
+                            cell(Tone::Faint, it.kind),
+                            cell(Tone::Faint, it.access),
+                            cell(Tone::Plain, &it.name),
+                        ]
                     })
                     .collect::<Vec<_>>(),
             );
@@ -118,8 +169,15 @@ impl Run<'_> {
     }
 
     fn lint(&self, names: &[String]) -> Outcome {
-        let results: Vec<(&String, Option<Error>)> = names.iter().map(|name| (name, self.load(name).err())).collect();
-        let stderr: String = results.iter().filter_map(|(_, error)| error.as_ref()).map(error_text).collect();
+        let results: Vec<(&String, Option<Error>)> = names
+            .iter()
+            .map(|name| (name, self.load(name).err()))
+            .collect();
+        let stderr: String = results
+            .iter()
+            .filter_map(|(_, error)| error.as_ref())
+            .map(error_text)
+            .collect();
         let entry = |(name, error): &(&String, Option<Error>)| {
             object([
                 ("name", name.as_str().into()),
@@ -129,10 +187,23 @@ impl Run<'_> {
         };
         let text = |page: &mut Page| {
             let valid = results.iter().filter(|(_, error)| error.is_none());
-            valid.for_each(|(name, _)| page.line(&[(Tone::Plain, name), (Tone::Plain, ": "), (Tone::Good, "valid")]));
+            valid.for_each(|(name, _)| {
+                page.line(&[
+                    (Tone::Plain, name),
+                    (Tone::Plain, ": "),
+                    (Tone::Good, "valid"),
+                ])
+            });
         };
         let json = || json_report([("profiles", results.iter().map(entry).collect())]);
-        let code = if stderr.is_empty() { 0 } else { EXIT_WRONG_CALL };
-        Outcome { stderr, ..self.report(code, &json, &text) }
+        let code = if stderr.is_empty() {
+            0
+        } else {
+            EXIT_WRONG_CALL
+        };
+        Outcome {
+            stderr,
+            ..self.report(code, &json, &text)
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Every command and flag, defined once. The parser, the help, the man page and the completions all read this.
 
-pub const ABOUT: &str =
-    "Tells an agent plugin, skill, hook or MCP server where it runs, what it can use and how to ask the user";
-pub const EXIT_CODES: &str = "0 answered or ready, 1 blocked, 2 wrong call or unusable input, 3 needs input or unknown";
+pub const ABOUT: &str = "Tells an agent plugin, skill, hook or MCP server where it runs, what it can use and how to ask the user";
+pub const EXIT_CODES: &str =
+    "0 answered or ready, 1 blocked, 2 wrong call or unusable input, 3 needs input or unknown";
 
 pub struct Flag {
     /// Without the dashes.
@@ -25,37 +25,78 @@ pub struct Command {
 }
 
 const fn switch(name: &'static str, help: &'static str) -> Flag {
-    Flag { name, short: None, value: None, choices: &[], help }
+    Flag {
+        name,
+        short: None,
+        value: None,
+        choices: &[],
+        help,
+    }
 }
 
 const fn valued(name: &'static str, value: &'static str, help: &'static str) -> Flag {
-    Flag { value: Some(value), ..switch(name, help) }
+    Flag {
+        value: Some(value),
+        ..switch(name, help)
+    }
 }
 
 /// Allowed with any command.
 pub const COMMON_FLAGS: &[Flag] = &[
     switch("json", "Print one JSON object, and never prompt"),
     switch("explain", "Show all evidence and reasons"),
-    Flag { short: Some('q'), ..switch("quiet", "Print no text on success") },
-    valued("snapshot", "FILE", "Read the world from FILE, and nothing from this machine"),
-    valued("context", "FILE", "JSON with any of tools, skills, prompt, mcp_client, hook_input; - is stdin"),
+    Flag {
+        short: Some('q'),
+        ..switch("quiet", "Print no text on success")
+    },
+    valued(
+        "snapshot",
+        "FILE",
+        "Read the world from FILE, and nothing from this machine",
+    ),
+    valued(
+        "context",
+        "FILE",
+        "JSON with any of tools, skills, prompt, mcp_client, hook_input; - is stdin",
+    ),
     valued("tools", "A,B", "The model's tool names"),
-    valued("skills", "A,B", "The model's skill names, which outrank the disk"),
+    valued(
+        "skills",
+        "A,B",
+        "The model's skill names, which outrank the disk",
+    ),
     valued("prompt-file", "FILE", "The model's system prompt"),
     valued("answer", "ID=VALUE", "Resume after a question"),
     valued("set", "KEY=VALUE", "A setting that the profile declares"),
     Flag {
         choices: &crate::world::CAPABILITIES,
-        ..valued("deny", "WHAT", "Withhold env, fs or process; may be repeated")
+        ..valued(
+            "deny",
+            "WHAT",
+            "Withhold env, fs or process; may be repeated",
+        )
     },
-    switch("no-input", "Never prompt; take the default, if there is one"),
+    switch(
+        "no-input",
+        "Never prompt; take the default, if there is one",
+    ),
     switch("terminal", "Prompt on the terminal, even under an agent"),
     Flag {
         choices: &["auto", "always", "never"],
-        ..valued("color", "WHEN", "auto, always or never; auto obeys NO_COLOR")
+        ..valued(
+            "color",
+            "WHEN",
+            "auto, always or never; auto obeys NO_COLOR",
+        )
     },
-    Flag { short: Some('h'), ..switch("help", "Show help") },
-    Flag { short: Some('V'), ..switch("version", "Show the version") },
+    Flag {
+        short: Some('h'),
+        ..switch("help", "Show help")
+    },
+    Flag {
+        short: Some('V'),
+        ..switch("version", "Show the version")
+    },
 ];
 
 const DEFAULT: Flag = valued("default", "ID", "The choice to take when nobody can answer");
@@ -98,8 +139,15 @@ pub const COMMANDS: &[Command] = &[
         operands: &["CLI"],
         about: "Say whether launching an agent from here will work",
         flags: &[
-            valued("target-version", "V", "Judge a bundled copy of this version"),
-            switch("probe", "Run the program to ask for its version and login; calls no model"),
+            valued(
+                "target-version",
+                "V",
+                "Judge a bundled copy of this version",
+            ),
+            switch(
+                "probe",
+                "Run the program to ask for its version and login; calls no model",
+            ),
         ],
         example: "spawn \"$AGENT_CLI\" --probe",
     },
@@ -108,8 +156,16 @@ pub const COMMANDS: &[Command] = &[
         operands: &["QUESTION"],
         about: "Put a question to the user by the best channel",
         flags: &[
-            valued("option", "ID[=LABEL]", "A choice; give two or more. LABEL may end in ': description'"),
-            valued("id", "NAME", "The question's id for --answer (default: choice)"),
+            valued(
+                "option",
+                "ID[=LABEL]",
+                "A choice; give two or more. LABEL may end in ': description'",
+            ),
+            valued(
+                "id",
+                "NAME",
+                "The question's id for --answer (default: choice)",
+            ),
             DEFAULT,
         ],
         example: "ask 'Deploy where?' --option staging --option prod=Production --default staging",
@@ -122,7 +178,11 @@ pub const COMMANDS: &[Command] = &[
             valued("step", "TEXT", "What was being done"),
             valued("error", "TEXT", "What went wrong"),
             valued("suggestion", "TEXT", "The fix that auto-fix stands for"),
-            valued("previous-fix", "TEXT", "A fix that was tried already; may be repeated"),
+            valued(
+                "previous-fix",
+                "TEXT",
+                "A fix that was tried already; may be repeated",
+            ),
             DEFAULT,
         ],
         example: "recover --step build --error 'missing module' --default abort",
@@ -132,8 +192,16 @@ pub const COMMANDS: &[Command] = &[
         operands: &["PROFILE", "INTEGRATION", "FILE"],
         about: "Accept an integration's result, or name its fallback",
         flags: &[
-            valued("against", "FILE", "The built-in search results, to drop duplicates of"),
-            valued("format", "NAME", "The format that a figure claims, in place of its extension"),
+            valued(
+                "against",
+                "FILE",
+                "The built-in search results, to drop duplicates of",
+            ),
+            valued(
+                "format",
+                "NAME",
+                "The format that a figure claims, in place of its extension",
+            ),
         ],
         example: "vet ./my-plugin.toml diagrams figure.svg",
     },
@@ -166,7 +234,11 @@ pub const COMMANDS: &[Command] = &[
         name: "mcp",
         operands: &[],
         about: "Serve these answers over MCP on stdio (native command only)",
-        flags: &[valued("elicitation-timeout", "SECONDS", "How long to wait for a form (default: 120)")],
+        flags: &[valued(
+            "elicitation-timeout",
+            "SECONDS",
+            "How long to wait for a form (default: 120)",
+        )],
         example: "mcp",
     },
     Command {

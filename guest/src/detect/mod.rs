@@ -35,19 +35,29 @@ impl Detected {
 }
 
 fn evidence(source: &'static str, key: &str, field: &'static str, supports: &str) -> Evidence {
-    Evidence { source, key: text::shorten(key, 200), field, supports: supports.into(), overruled: false, note: None }
+    Evidence {
+        source,
+        key: text::shorten(key, 200),
+        field,
+        supports: supports.into(),
+        overruled: false,
+        note: None,
+    }
 }
 
 pub fn detect(machine: &Machine) -> Detected {
     let ancestors = ancestry::find(machine);
-    let at_terminal =
-        machine.terminal() == Some(true) && machine.mcp_client().is_none() && machine.peek_hook_input().is_none();
+    let at_terminal = machine.terminal() == Some(true)
+        && machine.mcp_client().is_none()
+        && machine.peek_hook_input().is_none();
     let mut sightings = sightings::collect(machine, ancestors.as_deref().unwrap_or_default());
     let stale = sightings.weigh(ancestors.is_some(), at_terminal);
     let ancestors = ancestors.unwrap_or_default();
     let mut chain = sightings.chain(&ancestors);
 
-    let forced = machine.var(AGENTS.override_variable).and_then(|value| force(&mut sightings, &mut chain, &value));
+    let forced = machine
+        .var(AGENTS.override_variable)
+        .and_then(|value| force(&mut sightings, &mut chain, &value));
     let mut report = Detection {
         schema: SCHEMA,
         agent: None,
@@ -62,28 +72,46 @@ pub fn detect(machine: &Machine) -> Detected {
         ask: "none",
         warnings: Vec::new(),
     };
-    report.evidence.extend(stale.into_iter().map(|(declared, note)| Evidence {
-        overruled: true,
-        note: Some(note.into()),
-        ..evidence("env", declared.variable, "agent", &declared.id)
-    }));
-    let situation = Situation { machine, sightings: &sightings, chain: &chain.ids, at_terminal };
+    report
+        .evidence
+        .extend(stale.into_iter().map(|(declared, note)| Evidence {
+            overruled: true,
+            note: Some(note.into()),
+            ..evidence("env", declared.variable, "agent", &declared.id)
+        }));
+    let situation = Situation {
+        machine,
+        sightings: &sightings,
+        chain: &chain.ids,
+        at_terminal,
+    };
     situation.describe(&mut report);
     if let Some((field, value)) = forced {
-        report.evidence.insert(0, evidence("env", AGENTS.override_variable, field, value));
+        report
+            .evidence
+            .insert(0, evidence("env", AGENTS.override_variable, field, value));
         if field == "environment" {
             report.environment = value;
         }
     }
     if machine.denies("env") {
-        machine.warn("variables are withheld, so an agent or environment may have gone unseen".into());
+        machine
+            .warn("variables are withheld, so an agent or environment may have gone unseen".into());
     }
     report.warnings = machine.warnings();
 
-    let hides_environment = sightings.unseen.iter().any(|agent| !agent.environment.is_empty());
+    let hides_environment = sightings
+        .unseen
+        .iter()
+        .any(|agent| !agent.environment.is_empty());
     Detected {
-        project_variable: situation.of_innermost(Means::Project).and_then(|it| it.value.clone()),
-        environment_hidden_by: machine.denies("env").then_some("env").or(hides_environment.then_some("fs")),
+        project_variable: situation
+            .of_innermost(Means::Project)
+            .and_then(|it| it.value.clone()),
+        environment_hidden_by: machine
+            .denies("env")
+            .then_some("env")
+            .or(hides_environment.then_some("fs")),
         run: innermost_run(ancestors, chain.ids.first()),
         report,
     }
@@ -91,11 +119,21 @@ pub fn detect(machine: &Machine) -> Detected {
 
 /// Applies the override variable: `none`, an environment, or an agent with an optional `@version`. Gives the field and
 /// value that no declared agent stands for.
-fn force(sightings: &mut Sightings, chain: &mut chain::Chain, value: &str) -> Option<(&'static str, &'static str)> {
+fn force(
+    sightings: &mut Sightings,
+    chain: &mut chain::Chain,
+    value: &str,
+) -> Option<(&'static str, &'static str)> {
     let value = value.trim();
-    let environment = AGENTS.environments().into_iter().find(|name| name.eq_ignore_ascii_case(value));
-    let declared = declared::parse(AGENTS.override_variable, value).filter(|_| !value.eq_ignore_ascii_case("none"));
-    if let Some(environment) = environment.filter(|_| declared.as_ref().is_none_or(|it| it.agent.is_none())) {
+    let environment = AGENTS
+        .environments()
+        .into_iter()
+        .find(|name| name.eq_ignore_ascii_case(value));
+    let declared = declared::parse(AGENTS.override_variable, value)
+        .filter(|_| !value.eq_ignore_ascii_case("none"));
+    if let Some(environment) =
+        environment.filter(|_| declared.as_ref().is_none_or(|it| it.agent.is_none()))
+    {
         return Some(("environment", environment));
     }
     for sighting in sightings.all.iter_mut().filter(|it| it.agent.is_some()) {
@@ -103,21 +141,34 @@ fn force(sightings: &mut Sightings, chain: &mut chain::Chain, value: &str) -> Op
     }
     sightings.unseen.clear();
     sightings.declared = declared.into_iter().collect();
-    *chain = chain::Chain { ids: sightings.declared.iter().map(|it| it.id.clone()).collect(), ordered: false };
+    *chain = chain::Chain {
+        ids: sightings.declared.iter().map(|it| it.id.clone()).collect(),
+        ordered: false,
+    };
     chain.ids.is_empty().then_some(("agent", "none"))
 }
 
 fn identity_evidence(sightings: &Sightings, chain: &[String]) -> Vec<Evidence> {
-    let mut all: Vec<_> = sightings.declared.iter().map(|it| evidence("env", it.variable, "agent", &it.id)).collect();
+    let mut all: Vec<_> = sightings
+        .declared
+        .iter()
+        .map(|it| evidence("env", it.variable, "agent", &it.id))
+        .collect();
     for sighting in &sightings.all {
-        let Some(agent) = sighting.agent else { continue };
+        let Some(agent) = sighting.agent else {
+            continue;
+        };
         let means = |meaning| sighting.signal.means(meaning);
         let in_chain = chain.iter().any(|id| situation::concerns(sighting, id));
         if means(Means::Identity) || means(Means::Fallback) || means(Means::Place) && in_chain {
             all.push(sighting.evidence("agent", agent.id));
         } else if means(Means::Hint) && !in_chain {
             let note = Some("also present when this agent is not running".into());
-            all.push(Evidence { overruled: true, note, ..sighting.evidence("agent", agent.id) });
+            all.push(Evidence {
+                overruled: true,
+                note,
+                ..sighting.evidence("agent", agent.id)
+            });
         } else if sighting.shows(Means::Version) && in_chain {
             all.push(sighting.evidence("version", agent.id));
         }
@@ -126,10 +177,18 @@ fn identity_evidence(sightings: &Sightings, chain: &[String]) -> Vec<Evidence> {
 }
 
 fn innermost_run(ancestors: Vec<Ancestor>, id: Option<&String>) -> Vec<Ancestor> {
-    let Some(agent) = id.and_then(|id| Agent::find(id)) else { return Vec::new() };
+    let Some(agent) = id.and_then(|id| Agent::find(id)) else {
+        return Vec::new();
+    };
     let mut run: Vec<Ancestor> = Vec::new();
-    for ancestor in ancestors.into_iter().filter(|it| [agent.id, agent.built_on].contains(&it.agent.id)) {
-        if run.last().is_none_or(|previous| previous.depth + 1 == ancestor.depth) {
+    for ancestor in ancestors
+        .into_iter()
+        .filter(|it| [agent.id, agent.built_on].contains(&it.agent.id))
+    {
+        if run
+            .last()
+            .is_none_or(|previous| previous.depth + 1 == ancestor.depth)
+        {
             run.push(ancestor);
         }
     }

@@ -61,78 +61,125 @@ pub struct Sightings {
 
 pub fn collect(machine: &Machine, ancestors: &[Ancestor]) -> Sightings {
     let general = AGENTS.signals.iter().map(|signal| (None, signal));
-    let own = AGENTS.agents.iter().flat_map(|agent| agent.signals.iter().map(move |signal| (Some(agent), signal)));
+    let own = AGENTS.agents.iter().flat_map(|agent| {
+        agent
+            .signals
+            .iter()
+            .map(move |signal| (Some(agent), signal))
+    });
     let signals = general.chain(own);
 
     let naming = [AGENTS.name_variable, AGENTS.short_name_variable];
-    let variables = signals.clone().filter(|(_, signal)| signal.kind == Kind::Env).map(|(_, signal)| signal.key);
+    let variables = signals
+        .clone()
+        .filter(|(_, signal)| signal.kind == Kind::Env)
+        .map(|(_, signal)| signal.key);
     let names: Vec<&str> = naming.into_iter().chain(variables).collect();
     let mut values = machine.peek_vars(&names).unwrap_or_default().into_iter();
 
     let mut found = Sightings::default();
     for (variable, value) in naming.into_iter().zip(&mut values) {
         let value = secrets::scrub(&value.unwrap_or_default());
-        found.declared.extend(declared::parse(variable, &value).inspect(|_| machine.note_var(variable, &value)));
+        found.declared.extend(
+            declared::parse(variable, &value).inspect(|_| machine.note_var(variable, &value)),
+        );
     }
     for (agent, signal) in signals {
-        let mut add =
-            |key: &str, value| found.all.push(Sighting { agent, signal, key: key.into(), value, overruled: None });
-        let own_processes = ancestors.iter().filter(|it| agent.is_some_and(|agent| core::ptr::eq(agent, it.agent)));
+        let mut add = |key: &str, value| {
+            found.all.push(Sighting {
+                agent,
+                signal,
+                key: key.into(),
+                value,
+                overruled: None,
+            })
+        };
+        let own_processes = ancestors
+            .iter()
+            .filter(|it| agent.is_some_and(|agent| core::ptr::eq(agent, it.agent)));
         match signal.kind {
             Kind::Env => {
-                if let Some(value) = values.next().flatten().and_then(|value| variable(machine, signal, &value)) {
+                if let Some(value) = values
+                    .next()
+                    .flatten()
+                    .and_then(|value| variable(machine, signal, &value))
+                {
                     add(signal.key, Some(value));
                 }
             }
             Kind::Process | Kind::Script => {
-                if let Some(ancestor) = own_processes.clone().find(|it| core::ptr::eq(it.signal, signal)) {
+                if let Some(ancestor) = own_processes
+                    .clone()
+                    .find(|it| core::ptr::eq(it.signal, signal))
+                {
                     add(program_name(&ancestor.program), None);
                 }
             }
             Kind::Arg => {
                 if let Some(ancestor) = own_processes.clone().find(|it| it.has_flag(signal.key)) {
-                    add(&format!("{} {}", program_name(&ancestor.program), signal.key), None);
+                    add(
+                        &format!("{} {}", program_name(&ancestor.program), signal.key),
+                        None,
+                    );
                 }
             }
             Kind::Mcp => {
                 if let Some(client) = machine.mcp_client()
-                    && let Some(name) = client["name"].as_str().filter(|name| text::glob(signal.key, name))
+                    && let Some(name) = client["name"]
+                        .as_str()
+                        .filter(|name| text::glob(signal.key, name))
                 {
                     add(name, json::text(&client["version"]).map(String::from));
                 }
             }
             Kind::Hook => {
-                if let Some(value) =
-                    machine.hook_field(signal.key).filter(|it| accepts(signal.is, &it.replace('\\', "/")))
+                if let Some(value) = machine
+                    .hook_field(signal.key)
+                    .filter(|it| accepts(signal.is, &it.replace('\\', "/")))
                 {
                     add(signal.key, Some(value.into()));
                 }
             }
             Kind::Tool => {
-                if let Some(name) = machine.tools().names.iter().find(|name| text::glob(signal.key, name)) {
+                if let Some(name) = machine
+                    .tools()
+                    .names
+                    .iter()
+                    .find(|name| text::glob(signal.key, name))
+                {
                     add(name, None);
                 }
             }
             Kind::Prompt if block_holds_word(machine, signal) => add(signal.key, None),
             Kind::Prompt => {}
-            Kind::File => match signal_path(machine, signal.key).map(|path| (machine.locate(&path), path)) {
-                Some((Ok(_), path)) => add(&path, None),
-                Some((Err(Fault::Denied), _)) => found.unseen.extend(agent),
-                _ => {}
-            },
+            Kind::File => {
+                match signal_path(machine, signal.key).map(|path| (machine.locate(&path), path)) {
+                    Some((Ok(_), path)) => add(&path, None),
+                    Some((Err(Fault::Denied), _)) => found.unseen.extend(agent),
+                    _ => {}
+                }
+            }
         }
     }
     found
 }
 
 fn accepts(patterns: &[&str], value: &str) -> bool {
-    if patterns.is_empty() { text::is_truthy(value) } else { text::glob_any(patterns, value.trim()) }
+    if patterns.is_empty() {
+        text::is_truthy(value)
+    } else {
+        text::glob_any(patterns, value.trim())
+    }
 }
 
 /// A variable that does not match is not noted: a prompt string or a deployment name is nobody's business.
 fn variable(machine: &Machine, signal: &Signal, value: &str) -> Option<String> {
-    let second =
-        || signal.and_env.is_empty() || machine.var(signal.and_env).is_some_and(|it| accepts(signal.and_is, &it));
+    let second = || {
+        signal.and_env.is_empty()
+            || machine
+                .var(signal.and_env)
+                .is_some_and(|it| accepts(signal.and_is, &it))
+    };
     (accepts(signal.is, value) && second()).then(|| {
         machine.note_var(signal.key, value);
         secrets::scrub(value.trim())
@@ -140,11 +187,18 @@ fn variable(machine: &Machine, signal: &Signal, value: &str) -> Option<String> {
 }
 
 fn block_holds_word(machine: &Machine, signal: &Signal) -> bool {
-    let Some(prompt) = machine.peek_prompt() else { return false };
+    let Some(prompt) = machine.peek_prompt() else {
+        return false;
+    };
     let blocks = prompt::blocks(prompt, signal.key);
-    let mut words = blocks.iter().flat_map(|block| block.split(|c: char| !c.is_ascii_alphanumeric()));
+    let mut words = blocks
+        .iter()
+        .flat_map(|block| block.split(|c: char| !c.is_ascii_alphanumeric()));
     let word = words.find(|word| text::is_among(word, signal.is));
-    word.inspect(|word| machine.note(|recording| recording.prompt(format!("<{0}>{word}</{0}>", signal.key)))).is_some()
+    word.inspect(|word| {
+        machine.note(|recording| recording.prompt(format!("<{0}>{word}</{0}>", signal.key)))
+    })
+    .is_some()
 }
 
 fn signal_path(machine: &Machine, key: &str) -> Option<String> {
@@ -158,7 +212,12 @@ fn signal_path(machine: &Machine, key: &str) -> Option<String> {
 pub fn session_home(machine: &Machine) -> Option<String> {
     let session_of = |path: &str| {
         let mut folders = machine.paths.upwards(path);
-        folders.find(|folder| machine.paths.parent(folder) == Some(LAYOUT.mount_homes)).map(String::from)
+        folders
+            .find(|folder| machine.paths.parent(folder) == Some(LAYOUT.mount_homes))
+            .map(String::from)
     };
-    machine.home().and_then(session_of).or_else(|| session_of(&machine.cwd()?))
+    machine
+        .home()
+        .and_then(session_of)
+        .or_else(|| session_of(&machine.cwd()?))
 }

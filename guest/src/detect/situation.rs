@@ -8,7 +8,11 @@ use crate::report::{self, Detection};
 use crate::text;
 use crate::world::Machine;
 
-const ROLES: [(Means, &str); 3] = [(Means::Hook, "hook"), (Means::McpServer, "mcp-server"), (Means::Shell, "shell")];
+const ROLES: [(Means, &str); 3] = [
+    (Means::Hook, "hook"),
+    (Means::McpServer, "mcp-server"),
+    (Means::Shell, "shell"),
+];
 
 pub struct Situation<'a> {
     pub machine: &'a Machine<'a>,
@@ -24,40 +28,59 @@ pub fn concerns(sighting: &Sighting, id: &str) -> bool {
 
 impl Situation<'_> {
     fn showing(&self, meaning: Means) -> impl Iterator<Item = &Sighting> {
-        self.sightings.all.iter().filter(move |it| it.shows(meaning))
+        self.sightings
+            .all
+            .iter()
+            .filter(move |it| it.shows(meaning))
     }
 
     pub fn of_innermost(&self, meaning: Means) -> Option<&Sighting> {
-        self.showing(meaning).find(|it| self.chain.first().is_some_and(|id| concerns(it, id)))
+        self.showing(meaning)
+            .find(|it| self.chain.first().is_some_and(|id| concerns(it, id)))
     }
 
     fn of_any(&self, meaning: Means) -> Option<&Sighting> {
-        self.showing(meaning).find(|it| it.agent.is_none() || self.chain.iter().any(|id| concerns(it, id)))
+        self.showing(meaning)
+            .find(|it| it.agent.is_none() || self.chain.iter().any(|id| concerns(it, id)))
     }
 
     /// Sets every field but the chain, and adds the evidence for each.
     pub fn describe(&self, report: &mut Detection) {
         report.agent = self.chain.first().map(|id| self.agent(id));
         let mut cite = |sighting: Option<&Sighting>, field, supports| {
-            report.evidence.extend(sighting.map(|it| it.evidence(field, supports)));
+            report
+                .evidence
+                .extend(sighting.map(|it| it.evidence(field, supports)));
             sighting.is_some()
         };
-        let own_environment = self.chain.iter().filter_map(|id| Agent::find(id)).find(|it| !it.environment.is_empty());
+        let own_environment = self
+            .chain
+            .iter()
+            .filter_map(|id| Agent::find(id))
+            .find(|it| !it.environment.is_empty());
         report.environment = match own_environment {
             Some(agent) => agent.environment,
-            None if cite(self.of_any(Means::Desktop), "environment", AGENTS.desktop_environment) => {
+            None if cite(
+                self.of_any(Means::Desktop),
+                "environment",
+                AGENTS.desktop_environment,
+            ) =>
+            {
                 AGENTS.desktop_environment
             }
             None => AGENTS.default_environment,
         };
-        report.network = cite(self.of_any(Means::Offline), "network", "disabled").then_some("disabled");
+        report.network =
+            cite(self.of_any(Means::Offline), "network", "disabled").then_some("disabled");
         let is_ci = cite(self.of_any(Means::Ci), "ci", "true");
         report.ci = (!self.machine.denies("env")).then_some(is_ci);
-        report.attended = if cite(self.of_any(Means::Unattended), "attended", "false") || is_ci && self.chain.is_empty()
+        report.attended = if cite(self.of_any(Means::Unattended), "attended", "false")
+            || is_ci && self.chain.is_empty()
         {
             Some(false)
         } else {
-            (cite(self.of_any(Means::Attended), "attended", "true") || self.chain.is_empty() && self.at_terminal)
+            (cite(self.of_any(Means::Attended), "attended", "true")
+                || self.chain.is_empty() && self.at_terminal)
                 .then_some(true)
         };
         self.role(report);
@@ -71,15 +94,22 @@ impl Situation<'_> {
         };
         let declared = self.sightings.declared.iter().find(is_own);
         let value = |meaning| self.of_innermost(meaning).and_then(|it| it.value.clone());
-        let told_version = self.of_innermost(Means::Version).filter(|it| it.signal.kind != Kind::Env);
-        let version = told_version.and_then(|it| it.value.clone()).or_else(|| declared?.version.clone());
+        let told_version = self
+            .of_innermost(Means::Version)
+            .filter(|it| it.signal.kind != Kind::Env);
+        let version = told_version
+            .and_then(|it| it.value.clone())
+            .or_else(|| declared?.version.clone());
         let short = |value: Option<String>| value.map(|value| text::shorten(&value, 128));
         report::Agent {
             id: id.into(),
             name: listed.map_or(id, |agent| agent.name).into(),
             version: short(version.or_else(|| value(Means::Version))),
             session_id: short(
-                self.machine.hook_field("session_id").map(String::from).or_else(|| value(Means::Session)),
+                self.machine
+                    .hook_field("session_id")
+                    .map(String::from)
+                    .or_else(|| value(Means::Session)),
             ),
             surface: short(value(Means::Surface).or_else(|| declared?.surface.clone())),
             confidence: match self.sightings.grade(id) {
@@ -92,16 +122,34 @@ impl Situation<'_> {
 
     fn role(&self, report: &mut Detection) {
         let by_signal = |sighting: &Sighting| {
-            let is_relevant = sighting.agent.is_none() || self.chain.first().is_some_and(|id| concerns(sighting, id));
-            let (_, role) = ROLES.into_iter().find(|(meaning, _)| is_relevant && sighting.shows(*meaning))?;
+            let is_relevant = sighting.agent.is_none()
+                || self.chain.first().is_some_and(|id| concerns(sighting, id));
+            let (_, role) = ROLES
+                .into_iter()
+                .find(|(meaning, _)| is_relevant && sighting.shows(*meaning))?;
             Some((role, sighting.evidence("role", role)))
         };
         let found = if let Some(client) = self.machine.mcp_client() {
-            Some(("mcp-server", evidence("mcp", client["name"].as_str().unwrap_or_default(), "role", "mcp-server")))
+            Some((
+                "mcp-server",
+                evidence(
+                    "mcp",
+                    client["name"].as_str().unwrap_or_default(),
+                    "role",
+                    "mcp-server",
+                ),
+            ))
         } else if self.machine.peek_hook_input().is_some() {
             Some((
                 "hook",
-                evidence("hook", self.machine.hook_field("hook_event_name").unwrap_or("input"), "role", "hook"),
+                evidence(
+                    "hook",
+                    self.machine
+                        .hook_field("hook_event_name")
+                        .unwrap_or("input"),
+                    "role",
+                    "hook",
+                ),
             ))
         } else {
             self.sightings.all.iter().find_map(by_signal)
@@ -114,22 +162,30 @@ impl Situation<'_> {
         if report.attended == Some(false) {
             return "none";
         }
-        let declared = self.machine.mcp_client().and_then(|client| client["capabilities"]["elicitation"].as_object());
+        let declared = self
+            .machine
+            .mcp_client()
+            .and_then(|client| client["capabilities"]["elicitation"].as_object());
         if declared.is_some_and(|modes| modes.is_empty() || modes.contains_key("form")) {
             let hides_forms = self.of_innermost(Means::NoForms);
-            report.evidence.extend(hides_forms.map(|it| it.evidence("ask", "model")));
+            report
+                .evidence
+                .extend(hides_forms.map(|it| it.evidence("ask", "model")));
             let innermost = self.chain.first().and_then(|id| Agent::find(id));
             if hides_forms.is_none() && innermost.is_none_or(|agent| agent.shows_forms) {
-                report.evidence.push(evidence("mcp", "elicitation", "ask", "elicitation"));
+                report
+                    .evidence
+                    .push(evidence("mcp", "elicitation", "ask", "elicitation"));
                 return "elicitation";
             }
         }
         if report.agent.is_some() || report.role.is_some() {
             return "model";
         }
-        report
-            .evidence
-            .extend(self.at_terminal.then(|| evidence("terminal", "controlling terminal", "ask", "terminal")));
+        report.evidence.extend(
+            self.at_terminal
+                .then(|| evidence("terminal", "controlling terminal", "ask", "terminal")),
+        );
         if self.at_terminal { "terminal" } else { "none" }
     }
 }

@@ -25,15 +25,27 @@ pub struct Frontmatter {
 impl Frontmatter {
     /// Text that parses to the same values.
     pub fn to_text(&self) -> String {
-        let scalars = [("name", &self.name), ("description", &self.description), ("version", &self.version)];
+        let scalars = [
+            ("name", &self.name),
+            ("description", &self.description),
+            ("version", &self.version),
+        ];
         let mut text = String::from("---\n");
         for (key, value) in scalars {
-            text.extend(value.as_deref().map(|value| format!("{key}: {}\n", Value::from(value))));
+            text.extend(
+                value
+                    .as_deref()
+                    .map(|value| format!("{key}: {}\n", Value::from(value))),
+            );
         }
         if !self.triggers.is_empty() {
             text += &format!("triggers: {}\n", Value::from(self.triggers.clone()));
         }
-        text + if self.unlisted { "user-invocable: false\n---" } else { "---" }
+        text + if self.unlisted {
+            "user-invocable: false\n---"
+        } else {
+            "---"
+        }
     }
 }
 
@@ -65,7 +77,9 @@ pub fn parse(text: &str) -> Option<Frontmatter> {
 
 fn starts_entry(line: &str) -> bool {
     !line.starts_with([' ', '\t', '-'])
-        && line.split_once(':').is_some_and(|(key, rest)| text::is_identifier(bare(key)) && !rest.starts_with("//"))
+        && line
+            .split_once(':')
+            .is_some_and(|(key, rest)| text::is_identifier(bare(key)) && !rest.starts_with("//"))
 }
 
 fn bare(key: &str) -> &str {
@@ -73,23 +87,35 @@ fn bare(key: &str) -> &str {
 }
 
 fn take_entry(found: &mut Frontmatter, entry: &str) {
-    let Some((key, value)) = entry.split_once(':') else { return };
+    let Some((key, value)) = entry.split_once(':') else {
+        return;
+    };
     let says = |word: &str| scalar(value).is_some_and(|value| value.eq_ignore_ascii_case(word));
     match bare(key).to_ascii_lowercase().as_str() {
         "name" => found.name = scalar(value),
         "description" => found.description = scalar(value),
         "version" => found.version = scalar(value).or(found.version.take()),
         "triggers" => {
-            found.triggers = words(&yaml(value).or_else(|| json(value)).unwrap_or_else(|| plain(value).into()))
+            found.triggers = words(
+                &yaml(value)
+                    .or_else(|| json(value))
+                    .unwrap_or_else(|| plain(value).into()),
+            )
         }
         "user-invocable" => found.unlisted |= says("false"),
         "disable-model-invocation" => found.unlisted |= says("true"),
         "metadata" => {
             let mut nested = Frontmatter::default();
             if let Some(Value::Object(metadata)) = yaml(value) {
-                nested.version = metadata.get("version").and_then(Value::as_str).and_then(trimmed);
+                nested.version = metadata
+                    .get("version")
+                    .and_then(Value::as_str)
+                    .and_then(trimmed);
                 nested.triggers = metadata.get("triggers").map(words).unwrap_or_default();
-            } else if let Some(line) = value.lines().find_map(|line| line.trim().strip_prefix("version:")) {
+            } else if let Some(line) = value
+                .lines()
+                .find_map(|line| line.trim().strip_prefix("version:"))
+            {
                 nested.version = scalar(line);
             }
             found.version = found.version.take().or(nested.version);
@@ -102,23 +128,39 @@ fn take_entry(found: &mut Frontmatter, entry: &str) {
 }
 
 fn trimmed(text: &str) -> Option<String> {
-    Some(text.trim()).filter(|text| !text.is_empty()).map(String::from)
+    Some(text.trim())
+        .filter(|text| !text.is_empty())
+        .map(String::from)
 }
 
 fn plain(value: &str) -> String {
-    value.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    value
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn scalar(value: &str) -> Option<String> {
     let line = value.trim();
-    if line.starts_with(char::is_alphanumeric) && !line.contains('\n') && !line.contains('#') && line != "null" {
+    if line.starts_with(char::is_alphanumeric)
+        && !line.contains('\n')
+        && !line.contains('#')
+        && line != "null"
+    {
         return Some(line.into());
     }
     match yaml(value) {
         Some(Value::String(text)) => trimmed(&text),
         // The YAML parser takes a control character for the end of the text.
         Some(Value::Null) if !line.starts_with(char::is_control) => None,
-        _ => trimmed(json(value).as_ref().and_then(Value::as_str).unwrap_or(&plain(value))),
+        _ => trimmed(
+            json(value)
+                .as_ref()
+                .and_then(Value::as_str)
+                .unwrap_or(&plain(value)),
+        ),
     }
 }
 
@@ -131,9 +173,10 @@ fn json(value: &str) -> Option<Value> {
 fn words(value: &Value) -> Vec<String> {
     let word = |item: &Value| match item {
         // `- cite: this` is a map to YAML and a phrase to its writer.
-        Value::Object(map) => {
-            map.iter().next().and_then(|(key, value)| trimmed(&format!("{key}: {}", value.as_str()?)))
-        }
+        Value::Object(map) => map
+            .iter()
+            .next()
+            .and_then(|(key, value)| trimmed(&format!("{key}: {}", value.as_str()?))),
         _ => item.as_str().and_then(trimmed),
     };
     match value {
@@ -145,7 +188,12 @@ fn words(value: &Value) -> Vec<String> {
 
 /// The YAML after a key's colon. Scalars stay text, so that 1.10 is not 1.1, and aliases are not expanded.
 fn yaml(value: &str) -> Option<Value> {
-    let indicators = |line: &str| line.bytes().take_while(|byte| b" -?:".contains(byte)).filter(|&b| b != b' ').count();
+    let indicators = |line: &str| {
+        line.bytes()
+            .take_while(|byte| b" -?:".contains(byte))
+            .filter(|&b| b != b' ')
+            .count()
+    };
     let is_text = value.trim_start().starts_with(['"', '\'', '|', '>']);
     if value.len() > MAX_ENTRY_BYTES
         || !is_text && value.bytes().filter(|byte| b"[{".contains(byte)).count() > MAX_BRACKETS
@@ -157,7 +205,9 @@ fn yaml(value: &str) -> Option<Value> {
     let mut open: Vec<Vec<Value>> = vec![Vec::new()];
     for event in Parser::new_from_str(&document) {
         let finished = match event.ok()?.0 {
-            Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "" | "~" | "null") => Value::Null,
+            Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "" | "~" | "null") => {
+                Value::Null
+            }
             Event::Scalar(text, ..) => Value::String(text.into()),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() <= MAX_DEPTH => {
                 open.push(Vec::new());

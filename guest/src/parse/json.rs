@@ -24,7 +24,11 @@ pub fn parse(text: &str) -> Result<Value, String> {
 
 /// The offset just past the byte at which parsing stopped.
 fn end_of_valid(text: &str, error: &serde_json::Error) -> usize {
-    text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>() + error.column().max(1)
+    text.split_inclusive('\n')
+        .take(error.line().saturating_sub(1))
+        .map(str::len)
+        .sum::<usize>()
+        + error.column().max(1)
 }
 
 /// Text that fails to parse in the same way at the same place, with the words blanked.
@@ -34,7 +38,11 @@ pub fn blank_broken(text: &str) -> String {
     // Where the size of a number is the fault, its digits stay.
     let is_too_large = error.is_some_and(|it| it.to_string().starts_with("number out of range"));
     let is_other = |byte: u8| !is_too_large || !b"0123456789.eE+-".contains(&byte);
-    let number = text.bytes().take(end).rposition(is_other).map_or(0, |at| at + 1);
+    let number = text
+        .bytes()
+        .take(end)
+        .rposition(is_other)
+        .map_or(0, |at| at + 1);
     let (mut in_string, mut escaped, mut hex_digits) = (false, false, 0_u8);
     let blank = |(at, byte): (usize, u8)| {
         let kept = match byte {
@@ -48,7 +56,11 @@ pub fn blank_broken(text: &str) -> String {
             b'1'..=b'9' if at < number => b'1',
             _ => byte,
         };
-        hex_digits = if escaped && byte == b'u' { 4 } else { hex_digits.saturating_sub(1) };
+        hex_digits = if escaped && byte == b'u' {
+            4
+        } else {
+            hex_digits.saturating_sub(1)
+        };
         in_string ^= byte == b'"' && !escaped;
         escaped = in_string && byte == b'\\' && !escaped;
         char::from(kept)
@@ -58,7 +70,11 @@ pub fn blank_broken(text: &str) -> String {
 
 /// The keys of a JSON pointer.
 pub fn steps(pointer: &str) -> Vec<String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect()
+    pointer
+        .split('/')
+        .skip(1)
+        .map(|step| step.replace("~1", "/").replace("~0", "~"))
+        .collect()
 }
 
 /// Only what `pointers` reach. A step `*` stands for every key or index.
@@ -68,7 +84,9 @@ pub fn prune(value: Value, pointers: &[&str]) -> Value {
     }
     let below = |key: &str| -> Vec<&str> {
         let rest = |pointer: &&'_ str| pointer[1..].find('/').map_or(pointer.len(), |at| at + 1);
-        let split = pointers.iter().map(|pointer| pointer.split_at(rest(pointer)));
+        let split = pointers
+            .iter()
+            .map(|pointer| pointer.split_at(rest(pointer)));
         split
             .filter(|(step, _)| matches!(&step[1..], step if step == "*" || step == key))
             .map(|(_, rest)| rest)
@@ -85,14 +103,21 @@ pub fn prune(value: Value, pointers: &[&str]) -> Value {
                 object
             }))
         }
-        Value::Array(items) => Value::Array(items.into_iter().map(|item| prune(item, &below("*"))).collect()),
+        Value::Array(items) => Value::Array(
+            items
+                .into_iter()
+                .map(|item| prune(item, &below("*")))
+                .collect(),
+        ),
         _ => Value::Null,
     }
 }
 
 /// A document that has only `leaf`, where `document` has `steps`.
 pub fn only(document: &Value, steps: &[String], leaf: Value) -> Value {
-    let Some((step, rest)) = steps.split_first() else { return leaf };
+    let Some((step, rest)) = steps.split_first() else {
+        return leaf;
+    };
     match (document, step.parse::<usize>()) {
         (Value::Array(items), Ok(index)) if index < items.len() => {
             let mut kept = vec![Value::Null; index];

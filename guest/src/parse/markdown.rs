@@ -17,14 +17,26 @@ impl Field {
     /// Text that parses to the same field.
     pub fn to_text(&self, key: &str) -> String {
         // After a space, `#` would start a remark.
-        let quoted = |text: &str| if text.starts_with('#') { format!("`{text}`") } else { text.into() };
+        let quoted = |text: &str| {
+            if text.starts_with('#') {
+                format!("`{text}`")
+            } else {
+                text.into()
+            }
+        };
         let line = format!("- {key}: {}", quoted(&self.value));
-        self.items.iter().fold(line, |text, item| text + "\n  - " + &quoted(item))
+        self.items
+            .iter()
+            .fold(line, |text, item| text + "\n  - " + &quoted(item))
     }
 
     /// The value, or the first item when the value is on the line below.
     pub fn first(&self) -> &str {
-        if self.value.is_empty() { self.items.first().map_or("", String::as_str) } else { &self.value }
+        if self.value.is_empty() {
+            self.items.first().map_or("", String::as_str)
+        } else {
+            &self.value
+        }
     }
 }
 
@@ -33,8 +45,14 @@ pub fn field(text: &str, key: &str) -> Option<Field> {
     let text = without_comments(text);
     let mut lines = prose_lines(&text);
     while let Some(line) = lines.next() {
-        let Some(value) = value_of(line, key) else { continue };
-        let items = if value.is_empty() { items_below(line, lines.clone()) } else { Vec::new() };
+        let Some(value) = value_of(line, key) else {
+            continue;
+        };
+        let items = if value.is_empty() {
+            items_below(line, lines.clone())
+        } else {
+            Vec::new()
+        };
         if !value.is_empty() || !items.is_empty() {
             return Some(Field { value, items });
         }
@@ -57,8 +75,8 @@ fn prose_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut fenced = false;
     text.lines().filter(move |line| {
         let start = line.trim_start();
-        let is_fence =
-            start.starts_with("```") && !start.trim_start_matches('`').contains('`') || start.starts_with("~~~");
+        let is_fence = start.starts_with("```") && !start.trim_start_matches('`').contains('`')
+            || start.starts_with("~~~");
         fenced ^= is_fence;
         !fenced && !is_fence
     })
@@ -73,7 +91,8 @@ pub fn after_bullet(line: &str) -> Option<&str> {
     } else {
         line.strip_prefix(['-', '*', '+', '•', '–'])
     };
-    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map(str::trim)
+    rest.filter(|rest| rest.starts_with(char::is_whitespace))
+        .map(str::trim)
 }
 
 /// Without the emphasis, quotes and spaces around it.
@@ -89,8 +108,12 @@ fn value_of(line: &str, key: &str) -> Option<String> {
     let start = line.trim_start().trim_start_matches(['>', '#', ' ']);
     let start = after_bullet(start).unwrap_or(start);
     let (name, value) = match start.strip_prefix('|') {
-        Some(row) => row.split_once('|').map(|(name, rest)| (name, rest.split('|').next().unwrap_or_default()))?,
-        None => start.split_once([':', '：', '=']).or_else(|| is_heading(line).then_some((start, "")))?,
+        Some(row) => row
+            .split_once('|')
+            .map(|(name, rest)| (name, rest.split('|').next().unwrap_or_default()))?,
+        None => start
+            .split_once([':', '：', '='])
+            .or_else(|| is_heading(line).then_some((start, "")))?,
     };
     let name = unadorned(name);
     // Editors escape the underscores of a name.
@@ -109,6 +132,12 @@ fn items_below<'a>(key_line: &str, lines: impl Iterator<Item = &'a str>) -> Vec<
         Some(_) => indent(line) > indent(key_line),
         None => indent(line) > indent(key_line) || after_bullet(line).is_some(),
     };
-    let below = lines.filter(|line| !line.trim().is_empty()).take_while(belongs).take(MAX_ITEMS);
-    below.map(|line| cleaned(after_bullet(line).unwrap_or(line))).filter(|item| !item.is_empty()).collect()
+    let below = lines
+        .filter(|line| !line.trim().is_empty())
+        .take_while(belongs)
+        .take(MAX_ITEMS);
+    below
+        .map(|line| cleaned(after_bullet(line).unwrap_or(line)))
+        .filter(|item| !item.is_empty())
+        .collect()
 }

@@ -17,7 +17,9 @@ pub struct Toggles {
 impl Toggles {
     /// Naming any as enabled turns the rest off.
     pub fn allows(&self, id: &str) -> bool {
-        !self.all_off && !text::is_among(id, &self.off) && (self.on.is_empty() || text::is_among(id, &self.on))
+        !self.all_off
+            && !text::is_among(id, &self.off)
+            && (self.on.is_empty() || text::is_among(id, &self.on))
     }
 }
 
@@ -28,7 +30,9 @@ pub fn parse(field: &Field, ids: &[&str]) -> Toggles {
         return toggles;
     }
     let lines = core::iter::once(&field.value).chain(&field.items);
-    let parts = lines.flat_map(|line| line.split([',', ';'])).flat_map(|part| part.split(" and "));
+    let parts = lines
+        .flat_map(|line| line.split([',', ';']))
+        .flat_map(|part| part.split(" and "));
     let parts: Vec<&str> = parts.filter(|part| !word(part).is_empty()).collect();
     match parts[..] {
         [only] if word(without_remark(only)) == "none" => toggles.all_off = true,
@@ -63,7 +67,9 @@ fn toggle(part: &str) -> Option<(String, bool)> {
             return Some((word(without_remark(id)), on));
         }
     }
-    let (id, state) = part.split_once([':', '：', '=', '(']).unwrap_or((part, "on"));
+    let (id, state) = part
+        .split_once([':', '：', '=', '('])
+        .unwrap_or((part, "on"));
     match word(without_remark(state)).as_str() {
         "enabled" | "enable" | "on" | "true" | "yes" => Some((word(id), true)),
         "disabled" | "disable" | "off" | "false" | "no" => Some((word(id), false)),

@@ -14,7 +14,9 @@ pub fn is_tool(name: &str, pattern: &str) -> bool {
 
 /// Whether the tool comes from a server that matches `pattern`.
 pub fn is_from_server(name: &str, pattern: &str) -> bool {
-    readings(name).iter().any(|(server, _)| fits(pattern, server))
+    readings(name)
+        .iter()
+        .any(|(server, _)| fits(pattern, server))
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
@@ -25,14 +27,26 @@ fn fits(pattern: &str, name: &str) -> bool {
 /// Each way to split the name into server and tool. Single underscores leave more than one.
 fn readings(name: &str) -> Vec<(&str, &str)> {
     if let Some(rest) = name.strip_prefix("mcp__") {
-        let split = rest.split_once("__").or_else(|| rest.split_once(['/', '.']));
-        return split.map(|(server, tool)| (own_name(server), tool)).into_iter().collect();
+        let split = rest
+            .split_once("__")
+            .or_else(|| rest.split_once(['/', '.']));
+        return split
+            .map(|(server, tool)| (own_name(server), tool))
+            .into_iter()
+            .collect();
     }
     let rest = name.strip_prefix("mcp_").unwrap_or(name);
-    rest.match_indices('_').take(8).map(|(at, _)| (&rest[..at], &rest[at + 1..])).collect()
+    rest.match_indices('_')
+        .take(8)
+        .map(|(at, _)| (&rest[..at], &rest[at + 1..]))
+        .collect()
 }
 
 fn own_name(server: &str) -> &str {
-    let of_plugin = server.strip_prefix("plugin_").and_then(|rest| Some(rest.split_once('_')?.1));
-    of_plugin.or_else(|| server.strip_prefix(LAYOUT.connector_prefix)).unwrap_or(server)
+    let of_plugin = server
+        .strip_prefix("plugin_")
+        .and_then(|rest| Some(rest.split_once('_')?.1));
+    of_plugin
+        .or_else(|| server.strip_prefix(LAYOUT.connector_prefix))
+        .unwrap_or(server)
 }

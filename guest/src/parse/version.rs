@@ -21,11 +21,17 @@ impl Range {
     pub fn parse(text: &str) -> Option<Self> {
         let alternative = |text: &str| {
             let words = text.split([' ', ',']).filter(|word| !word.is_empty());
-            let ends_bound = |word: &str| word.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '*');
-            let joined: String = words.flat_map(|word| [word, if ends_bound(word) { "," } else { "" }]).collect();
+            let ends_bound =
+                |word: &str| word.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '*');
+            let joined: String = words
+                .flat_map(|word| [word, if ends_bound(word) { "," } else { "" }])
+                .collect();
             VersionReq::parse(joined.trim_end_matches(',')).ok()
         };
-        Some(Self { text: text.into(), alternatives: text.split("||").map(alternative).collect::<Option<_>>()? })
+        Some(Self {
+            text: text.into(),
+            alternatives: text.split("||").map(alternative).collect::<Option<_>>()?,
+        })
     }
 
     /// `None` when `version` is not one. A pre-release counts as its release, except at a bound, which it comes before.
@@ -33,9 +39,12 @@ impl Range {
         let version = parse(version)?;
         let release = Version::new(version.major, version.minor, version.patch);
         Some(self.alternatives.iter().any(|range| {
-            let mut bounds =
-                range.comparators.iter().map(|it| Version::new(it.major, it.minor.unwrap_or(0), it.patch.unwrap_or(0)));
-            range.matches(&version) || range.matches(&release) && !bounds.any(|bound| bound == release)
+            let mut bounds = range
+                .comparators
+                .iter()
+                .map(|it| Version::new(it.major, it.minor.unwrap_or(0), it.patch.unwrap_or(0)));
+            range.matches(&version)
+                || range.matches(&release) && !bounds.any(|bound| bound == release)
         }))
     }
 }

@@ -19,57 +19,115 @@ struct Installs<'a> {
 }
 
 pub fn find(machine: &Machine, project: &Project, switches: &Switches, folder: &str) -> Vec<Found> {
-    let mut registry = store::registry(machine, folder).unwrap_or_else(|| store::cached(machine, folder));
-    for (id, _) in switches.by_id.iter().filter(|(id, (on, _))| *on && id.contains('@') && !id.ends_with("@builtin")) {
+    let mut registry =
+        store::registry(machine, folder).unwrap_or_else(|| store::cached(machine, folder));
+    for (id, _) in switches
+        .by_id
+        .iter()
+        .filter(|(id, (on, _))| *on && id.contains('@') && !id.ends_with("@builtin"))
+    {
         registry.entry(id.clone()).or_default();
     }
-    let wanted: Vec<&str> = registry.keys().filter_map(|id| Some(id.rsplit_once('@')?.1)).collect();
+    let wanted: Vec<&str> = registry
+        .keys()
+        .filter_map(|id| Some(id.rsplit_once('@')?.1))
+        .collect();
     let mut marketplaces = store::marketplaces(machine, folder, &wanted);
     let mut seeds = BTreeMap::new();
     let seed_list = machine.var(LAYOUT.seed_variable).unwrap_or_default();
-    for seed in machine.paths.split_list(&seed_list).filter_map(|path| project.resolve(machine, path)) {
+    for seed in machine
+        .paths
+        .split_list(&seed_list)
+        .filter_map(|path| project.resolve(machine, path))
+    {
         for (id, records) in store::cached(machine, &seed) {
             seeds.entry(id).or_insert(records);
         }
-        for (name, marketplace) in store::marketplaces(machine, &seed, &wanted).unwrap_or_default() {
-            marketplaces.get_or_insert_default().entry(name).or_insert(marketplace);
+        for (name, marketplace) in store::marketplaces(machine, &seed, &wanted).unwrap_or_default()
+        {
+            marketplaces
+                .get_or_insert_default()
+                .entry(name)
+                .or_insert(marketplace);
         }
     }
-    let installs = Installs { machine, project, switches, seeds, marketplaces };
-    registry.iter().map(|(id, records)| installs.judge(id, records)).collect()
+    let installs = Installs {
+        machine,
+        project,
+        switches,
+        seeds,
+        marketplaces,
+    };
+    registry
+        .iter()
+        .map(|(id, records)| installs.judge(id, records))
+        .collect()
 }
 
 impl Installs<'_> {
     fn judge(&self, id: &str, records: &[Record]) -> Found {
         let (name, marketplace_name) = id.rsplit_once('@').unwrap_or_default();
-        let marketplace = self.marketplaces.as_ref().and_then(|all| all.get(marketplace_name));
+        let marketplace = self
+            .marketplaces
+            .as_ref()
+            .and_then(|all| all.get(marketplace_name));
         let entry = marketplace.and_then(|marketplace| marketplace.entry(name));
-        let source =
-            marketplace.zip(entry).and_then(|(marketplace, entry)| marketplace.source_folder(self.machine, entry));
-        let in_place = source.clone().filter(|_| marketplace.is_some_and(|it| it.in_place));
+        let source = marketplace
+            .zip(entry)
+            .and_then(|(marketplace, entry)| marketplace.source_folder(self.machine, entry));
+        let in_place = source
+            .clone()
+            .filter(|_| marketplace.is_some_and(|it| it.in_place));
 
         // The client takes the first record that applies, whatever its scope or version.
         let own = records.iter().find(|record| self.applies(record));
-        let is_there = |record: &&Record| record.path.as_ref().is_some_and(|path| self.machine.is_folder(path));
-        let record = own.filter(is_there).or_else(|| self.seeds.get(id)?.first()).or(own);
+        let is_there = |record: &&Record| {
+            record
+                .path
+                .as_ref()
+                .is_some_and(|path| self.machine.is_folder(path))
+        };
+        let record = own
+            .filter(is_there)
+            .or_else(|| self.seeds.get(id)?.first())
+            .or(own);
         let switch = self.switches.by_id.get(id);
         let is_on = switch.is_some_and(|(on, _)| *on);
 
         let shown = record.or(records.first());
-        let reason = switch.map(|(_, origin)| format!("enabled in {origin}")).unwrap_or_default();
-        let mut found = Found::new(id, shown.and_then(|record| record.scope.as_deref()), LOADED, reason);
+        let reason = switch
+            .map(|(_, origin)| format!("enabled in {origin}"))
+            .unwrap_or_default();
+        let mut found = Found::new(
+            id,
+            shown.and_then(|record| record.scope.as_deref()),
+            LOADED,
+            reason,
+        );
         found.plugin.version = shown.and_then(|record| record.version.clone());
-        match (record, records.first().and_then(|record| record.project.as_ref())) {
+        match (
+            record,
+            records.first().and_then(|record| record.project.as_ref()),
+        ) {
             _ if in_place.is_some() && is_on => {}
-            (None, Some(other)) => found.refuse(OTHER_PROJECT, format!("installed for {other}, not for this project")),
-            (None, None) => found.refuse(NOT_INSTALLED, format!("{}, but not installed", found.plugin.reason)),
+            (None, Some(other)) => found.refuse(
+                OTHER_PROJECT,
+                format!("installed for {other}, not for this project"),
+            ),
+            (None, None) => found.refuse(
+                NOT_INSTALLED,
+                format!("{}, but not installed", found.plugin.reason),
+            ),
             (Some(_), _) => {}
         }
         match switch {
             Some((true, _)) => {}
             Some((false, origin)) => found.refuse(DISABLED, format!("disabled in {origin}")),
             None if self.switches.any_table || self.marketplaces.is_some() => {
-                found.refuse(DISABLED, "installed, but no settings file that applies here enables it".into());
+                found.refuse(
+                    DISABLED,
+                    "installed, but no settings file that applies here enables it".into(),
+                );
             }
             None if found.is_loaded() => {
                 found.plugin.reason = "installed, and no settings file says otherwise".into();
@@ -79,12 +137,21 @@ impl Installs<'_> {
             None => {}
         }
         if self.marketplaces.is_some() && marketplace.is_none() {
-            found.refuse(NOT_INSTALLED, format!("its marketplace {marketplace_name} is not added"));
+            found.refuse(
+                NOT_INSTALLED,
+                format!("its marketplace {marketplace_name} is not added"),
+            );
         } else if marketplace.is_some_and(|it| it.listing.is_some()) && entry.is_none() {
-            found.refuse(NOT_INSTALLED, format!("the marketplace {marketplace_name} no longer lists it"));
+            found.refuse(
+                NOT_INSTALLED,
+                format!("the marketplace {marketplace_name} no longer lists it"),
+            );
         }
 
-        if let Some(listed) = entry.map(|entry| &entry["skills"]).filter(|skills| !skills.is_null()) {
+        if let Some(listed) = entry
+            .map(|entry| &entry["skills"])
+            .filter(|skills| !skills.is_null())
+        {
             // Plugins that share the marketplace's own folder each have only the skills that they list.
             if source.is_some() && source == marketplace.and_then(|it| it.folder.clone()) {
                 found.skill_paths.clear();
@@ -104,12 +171,23 @@ impl Installs<'_> {
     }
 
     fn applies(&self, record: &Record) -> bool {
-        let Some(owner) = record.project.as_ref().filter(|_| record.scope.as_deref() != Some("user")) else {
+        let Some(owner) = record
+            .project
+            .as_ref()
+            .filter(|_| record.scope.as_deref() != Some("user"))
+        else {
             return true;
         };
-        let Project { start, repository, main_checkout, .. } = self.project;
+        let Project {
+            start,
+            repository,
+            main_checkout,
+            ..
+        } = self.project;
         let real = |path: &String| self.machine.real_path(path).unwrap_or_else(|| path.clone());
         let mut ours = [start, repository, main_checkout].into_iter().flatten();
-        ours.any(|folder| self.machine.paths.same(folder, owner) || self.machine.paths.same(&real(folder), owner))
+        ours.any(|folder| {
+            self.machine.paths.same(folder, owner) || self.machine.paths.same(&real(folder), owner)
+        })
     }
 }

@@ -12,13 +12,23 @@ pub fn reconcile(
     plugins: &mut Vec<Found>,
     loose: Vec<FoundSkill>,
 ) -> Vec<FoundSkill> {
-    let is_listed = |id: &str| listed.binary_search_by(|name| name.as_str().cmp(id)).is_ok();
-    let mut skills: Vec<FoundSkill> = loose.into_iter().filter(|it| is_listed(&it.skill.id) || it.unlisted).collect();
+    let is_listed = |id: &str| {
+        listed
+            .binary_search_by(|name| name.as_str().cmp(id))
+            .is_ok()
+    };
+    let mut skills: Vec<FoundSkill> = loose
+        .into_iter()
+        .filter(|it| is_listed(&it.skill.id) || it.unlisted)
+        .collect();
     let loose_ids: BTreeSet<String> = skills.iter().map(|it| it.skill.id.clone()).collect();
     let mut explained = loose_ids.clone();
 
-    let loaded_names: Vec<String> =
-        plugins.iter().filter(|it| it.is_loaded()).map(|it| it.plugin.name.clone()).collect();
+    let loaded_names: Vec<String> = plugins
+        .iter()
+        .filter(|it| it.is_loaded())
+        .map(|it| it.plugin.name.clone())
+        .collect();
     let mut revived = Vec::new();
     for found in plugins.iter_mut() {
         let (name, was_loaded) = (found.plugin.name.clone(), found.is_loaded());
@@ -37,11 +47,15 @@ pub fn reconcile(
         };
         if is_named || own.iter().any(|it| name_in_list(it).is_some()) {
             if !was_loaded {
-                (found.plugin.state, found.plugin.reason) = (LOADED, "the session lists its skills".into());
+                (found.plugin.state, found.plugin.reason) =
+                    (LOADED, "the session lists its skills".into());
                 revived.push(name);
             }
         } else if own.iter().any(|it| !it.unlisted && it.fault.is_none()) {
-            found.refuse(DISABLED, "the session lists none of its skills; a restart may load it".into());
+            found.refuse(
+                DISABLED,
+                "the session lists none of its skills; a restart may load it".into(),
+            );
             continue;
         }
         for skill in own {
@@ -53,9 +67,15 @@ pub fn reconcile(
         }
     }
 
-    for skill in listed.iter().filter(|id| !explained.contains(*id)).map(|id| FoundSkill::named(id)) {
+    for skill in listed
+        .iter()
+        .filter(|id| !explained.contains(*id))
+        .map(|id| FoundSkill::named(id))
+    {
         if let Some(name) = &skill.plugin
-            && !plugins.iter().any(|it| it.is_loaded() && it.plugin.name == *name)
+            && !plugins
+                .iter()
+                .any(|it| it.is_loaded() && it.plugin.name == *name)
         {
             plugins.push(Found::new(
                 &format!("{name}@session"),

@@ -17,43 +17,80 @@ pub enum Layer {
 
 /// Whether the agent was started with this source of settings: `user`, `project` or `local`.
 pub fn uses_source(detected: &Detected, source: &str) -> bool {
-    let chosen = detected.run.iter().flat_map(|process| process.values(LAYOUT.sources_flag)).last();
+    let chosen = detected
+        .run
+        .iter()
+        .flat_map(|process| process.values(LAYOUT.sources_flag))
+        .last();
     chosen.is_none_or(|list| list.split(',').any(|name| name.trim() == source))
 }
 
 /// Weakest first.
 pub fn layers(machine: &Machine, detected: &Detected, project: &Project) -> Vec<Layer> {
     let paths = machine.paths;
-    let user = project.config.as_ref().map(|config| paths.join(config, "settings.json"));
+    let user = project
+        .config
+        .as_ref()
+        .map(|config| paths.join(config, "settings.json"));
     let mut layers: Vec<Layer> = Vec::new();
-    layers
-        .extend(user.clone().filter(|_| uses_source(detected, "user")).map(|path| Layer::File(path, Reach::Anywhere)));
+    layers.extend(
+        user.clone()
+            .filter(|_| uses_source(detected, "user"))
+            .map(|path| Layer::File(path, Reach::Anywhere)),
+    );
 
-    let shared_root = project.shared_root().filter(|root| Some(*root) != project.start.as_ref());
+    let shared_root = project
+        .shared_root()
+        .filter(|root| Some(*root) != project.start.as_ref());
     for (source, folder, name) in [
         ("project", project.start.as_ref(), "settings.json"),
         ("local", project.start.as_ref(), "settings.local.json"),
         ("local", shared_root, "settings.local.json"),
     ] {
-        let Some(folder) = folder.filter(|_| uses_source(detected, source)) else { continue };
+        let Some(folder) = folder.filter(|_| uses_source(detected, source)) else {
+            continue;
+        };
         if Some(folder) == project.main_checkout.as_ref() {
             machine.grant_below(folder, LAYOUT.config_folder);
         }
         let folder = paths.join(folder, LAYOUT.config_folder);
-        let reach = if Some(&folder) == project.config.as_ref() { Reach::Anywhere } else { Reach::Granted };
+        let reach = if Some(&folder) == project.config.as_ref() {
+            Reach::Anywhere
+        } else {
+            Reach::Granted
+        };
         layers.push(Layer::File(paths.join(&folder, name), reach));
     }
 
-    if let Some(value) = detected.run.iter().flat_map(|process| process.values(LAYOUT.settings_flag)).last() {
-        let from_file = || Some(Layer::File(project.resolve(machine, value)?, Reach::Anywhere));
-        layers.extend(json::parse(value).ok().filter(Value::is_object).map(Layer::Inline).or_else(from_file));
+    if let Some(value) = detected
+        .run
+        .iter()
+        .flat_map(|process| process.values(LAYOUT.settings_flag))
+        .last()
+    {
+        let from_file = || {
+            Some(Layer::File(
+                project.resolve(machine, value)?,
+                Reach::Anywhere,
+            ))
+        };
+        layers.extend(
+            json::parse(value)
+                .ok()
+                .filter(Value::is_object)
+                .map(Layer::Inline)
+                .or_else(from_file),
+        );
     }
     let managed = match machine.os.as_str() {
         "windows" => LAYOUT.managed_windows,
         "macos" => LAYOUT.managed_macos,
         _ => LAYOUT.managed_linux,
     };
-    layers.push(Layer::File(paths.join(managed, "managed-settings.json"), Reach::Anywhere));
+    layers.push(Layer::File(
+        paths.join(managed, "managed-settings.json"),
+        Reach::Anywhere,
+    ));
     layers
 }
 
@@ -74,7 +111,8 @@ impl Switches {
                 Layer::Inline(settings) => (LAYOUT.settings_flag.into(), settings),
                 Layer::File(path, reach) => {
                     let settings = machine.read_json(&path, reach, &["/enabledPlugins"]);
-                    switches.any_table |= matches!(settings, Err(Fault::Broken(_) | Fault::Refused(_)));
+                    switches.any_table |=
+                        matches!(settings, Err(Fault::Broken(_) | Fault::Refused(_)));
                     let settings = machine.or_warn(&path, settings).unwrap_or_default();
                     (path, settings)
                 }
@@ -92,7 +130,10 @@ impl Switches {
                     ));
                 }
                 // A list holds version constraints, and means "on".
-                switches.by_id.insert(id.clone(), (*switch == true || switch.is_array(), origin.clone()));
+                switches.by_id.insert(
+                    id.clone(),
+                    (*switch == true || switch.is_array(), origin.clone()),
+                );
             }
         }
         switches

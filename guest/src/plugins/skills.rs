@@ -24,7 +24,9 @@ pub struct FoundSkill {
 impl FoundSkill {
     /// A skill that only the session's own list shows.
     pub fn named(id: &str) -> Self {
-        let (plugin, name) = id.split_once(':').map_or((None, id), |(plugin, name)| (Some(plugin.into()), name));
+        let (plugin, name) = id
+            .split_once(':')
+            .map_or((None, id), |(plugin, name)| (Some(plugin.into()), name));
         let skill = Skill {
             id: id.into(),
             name: name.into(),
@@ -33,12 +35,21 @@ impl FoundSkill {
             triggers: Vec::new(),
             path: None,
         };
-        Self { skill, plugin, reach: Reach::Granted, fault: None, unlisted: false }
+        Self {
+            skill,
+            plugin,
+            reach: Reach::Granted,
+            fault: None,
+            unlisted: false,
+        }
     }
 
     /// Its id without the plugin.
     pub fn bare_id(&self) -> &str {
-        self.skill.id.split_once(':').map_or(&self.skill.id, |(_, bare)| bare)
+        self.skill
+            .id
+            .split_once(':')
+            .map_or(&self.skill.id, |(_, bare)| bare)
     }
 }
 
@@ -52,15 +63,35 @@ pub struct Source<'a> {
 }
 
 pub fn in_folder(machine: &Machine, parent: &str, source: Source) -> Vec<FoundSkill> {
-    machine.children(parent, source.reach).iter().filter_map(|folder| read(machine, folder, source)).collect()
+    machine
+        .children(parent, source.reach)
+        .iter()
+        .filter_map(|folder| read(machine, folder, source))
+        .collect()
 }
 
 pub fn of_plugin(machine: &Machine, found: &Found) -> Vec<FoundSkill> {
-    let Some(root) = &found.plugin.path else { return Vec::new() };
-    let source = Source { plugin: Some(&found.plugin.name), reach: Reach::Granted, by_name: false };
-    let single = Source { by_name: true, ..source };
+    let Some(root) = &found.plugin.path else {
+        return Vec::new();
+    };
+    let source = Source {
+        plugin: Some(&found.plugin.name),
+        reach: Reach::Granted,
+        by_name: false,
+    };
+    let single = Source {
+        by_name: true,
+        ..source
+    };
     let mut folders = Vec::new();
-    text::extend_new(&mut folders, found.skill_paths.iter().map(|path| machine.paths.join(root, path)).collect());
+    text::extend_new(
+        &mut folders,
+        found
+            .skill_paths
+            .iter()
+            .map(|path| machine.paths.join(root, path))
+            .collect(),
+    );
     let usual = machine.paths.join(root, "skills");
     let mut skills = Vec::new();
     for folder in folders {
@@ -83,8 +114,8 @@ fn read(machine: &Machine, folder: &str, source: Source) -> Option<FoundSkill> {
     let (head, fault) = match head(machine, &path, source.reach) {
         Ok(head) => (head, None),
         Err(Fault::Absent | Fault::Denied) => {
-            let misnamed =
-                ["skill.md", "Skill.md", "SKILL.MD", "SKILL.md.txt"].map(|name| machine.paths.join(folder, name));
+            let misnamed = ["skill.md", "Skill.md", "SKILL.MD", "SKILL.md.txt"]
+                .map(|name| machine.paths.join(folder, name));
             if let Some(other) = misnamed.iter().find(|other| machine.exists(other)) {
                 machine.warn(format!("{other} is not loaded; rename it to SKILL.md"));
             }
@@ -93,9 +124,21 @@ fn read(machine: &Machine, folder: &str, source: Source) -> Option<FoundSkill> {
         Err(fault) => (Frontmatter::default(), Some(fault.describe(&path))),
     };
     let folder_name = machine.paths.name(folder);
-    let bare = head.name.as_deref().filter(|_| source.by_name).unwrap_or(folder_name);
-    let id = source.plugin.map_or_else(|| bare.into(), |plugin| [plugin, ":", bare].concat());
-    let Frontmatter { name, description, version, triggers, unlisted } = head;
+    let bare = head
+        .name
+        .as_deref()
+        .filter(|_| source.by_name)
+        .unwrap_or(folder_name);
+    let id = source
+        .plugin
+        .map_or_else(|| bare.into(), |plugin| [plugin, ":", bare].concat());
+    let Frontmatter {
+        name,
+        description,
+        version,
+        triggers,
+        unlisted,
+    } = head;
     let skill = Skill {
         id,
         name: name.unwrap_or_else(|| folder_name.into()),
@@ -104,7 +147,13 @@ fn read(machine: &Machine, folder: &str, source: Source) -> Option<FoundSkill> {
         triggers,
         path: Some(path),
     };
-    Some(FoundSkill { skill, plugin: source.plugin.map(String::from), reach: source.reach, fault, unlisted })
+    Some(FoundSkill {
+        skill,
+        plugin: source.plugin.map(String::from),
+        reach: source.reach,
+        fault,
+        unlisted,
+    })
 }
 
 fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Fault> {
@@ -112,8 +161,11 @@ fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Faul
     for limit in HEAD_BYTES {
         let file = machine.peek_text(path, reach, Some(limit))?;
         // A cut may leave half a line that looks like the closing one.
-        let whole_lines =
-            if file.is_cut { file.text.rsplit_once('\n').map_or("", |(lines, _)| lines) } else { &file.text };
+        let whole_lines = if file.is_cut {
+            file.text.rsplit_once('\n').map_or("", |(lines, _)| lines)
+        } else {
+            &file.text
+        };
         if let Some(head) = frontmatter::parse(whole_lines) {
             machine.note(|recording| recording.excerpt(&file.real, head.to_text()));
             return Ok(head);
@@ -122,6 +174,8 @@ fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Faul
     }
     machine.note(|recording| recording.excerpt(&real, "---".into()));
     let limit = HEAD_BYTES[2] >> 10;
-    machine.warn(format!("{path} has frontmatter that does not end within {limit} KiB; close it with a line of ---"));
+    machine.warn(format!(
+        "{path} has frontmatter that does not end within {limit} KiB; close it with a line of ---"
+    ));
     Ok(Frontmatter::default())
 }

@@ -147,12 +147,18 @@ pub fn built_in_names() -> Vec<&'static str> {
 
 /// The TOML text of a built-in profile, or of a file.
 pub fn source(host: &dyn Host, name: &str) -> Result<String> {
-    if let Some((_, source)) = PROFILES.iter().find(|(built_in, _)| built_in.eq_ignore_ascii_case(name)) {
+    if let Some((_, source)) = PROFILES
+        .iter()
+        .find(|(built_in, _)| built_in.eq_ignore_ascii_case(name))
+    {
         return Ok((*source).into());
     }
     let names = built_in_names();
     if !name.contains(['.', '/', '\\']) && name != "-" {
-        let hint = format!("{}; a profile of your own is a path such as ./my-plugin.toml", text::suggest(name, &names));
+        let hint = format!(
+            "{}; a profile of your own is a path such as ./my-plugin.toml",
+            text::suggest(name, &names)
+        );
         return Err(Error::new(
             "profile",
             &format!("unknown profile `{}`", text::shorten(name, 80)),
@@ -169,10 +175,20 @@ pub fn source(host: &dyn Host, name: &str) -> Result<String> {
 }
 
 pub fn load(host: &dyn Host, chosen: &api::Profile) -> Result<Profile> {
-    let Some(given) = &chosen.source else { return parse(&chosen.name, &source(host, &chosen.name)?) };
+    let Some(given) = &chosen.source else {
+        return parse(&chosen.name, &source(host, &chosen.name)?);
+    };
     let text = text::decode(given.as_bytes()).filter(|text| text.len() <= MAX_PROFILE_BYTES);
     let refusal = || {
-        Error::new("profile", &format!("{} is not text of at most {} KiB", chosen.name, MAX_PROFILE_BYTES >> 10), "")
+        Error::new(
+            "profile",
+            &format!(
+                "{} is not text of at most {} KiB",
+                chosen.name,
+                MAX_PROFILE_BYTES >> 10
+            ),
+            "",
+        )
     };
     parse(&chosen.name, &text.ok_or_else(refusal)?)
 }
@@ -184,10 +200,24 @@ pub fn parse(name: &str, text: &str) -> Result<Profile> {
         message: format!("not valid TOML: {}", error.message()),
         hint: table::syntax_hint(text, error.span().map_or(0, |span| span.start)).into(),
     });
-    document.and_then(|document| sections::profile(document.get_ref())).map_err(|mistake| {
-        let before = &text[..text.floor_char_boundary(mistake.at)];
-        let (line, column) =
-            (before.split('\n').count(), before.rsplit('\n').next().unwrap_or_default().chars().count() + 1);
-        Error::new("profile", &format!("{name}:{line}:{column}: {}", mistake.message), &mistake.hint)
-    })
+    document
+        .and_then(|document| sections::profile(document.get_ref()))
+        .map_err(|mistake| {
+            let before = &text[..text.floor_char_boundary(mistake.at)];
+            let (line, column) = (
+                before.split('\n').count(),
+                before
+                    .rsplit('\n')
+                    .next()
+                    .unwrap_or_default()
+                    .chars()
+                    .count()
+                    + 1,
+            );
+            Error::new(
+                "profile",
+                &format!("{name}:{line}:{column}: {}", mistake.message),
+                &mistake.hint,
+            )
+        })
 }

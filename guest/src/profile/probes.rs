@@ -56,9 +56,14 @@ fn subject<'a>(
     let names: Vec<&str> = subjects.iter().map(|(name, _)| *name).collect();
     let companions = subjects.iter().flat_map(|(_, keys)| keys.iter().copied());
     let mut allowed = names.clone();
-    text::extend_new(&mut allowed, extra.iter().copied().chain(companions).collect());
+    text::extend_new(
+        &mut allowed,
+        extra.iter().copied().chain(companions).collect(),
+    );
     let table = item.table(&allowed)?;
-    let mut present = subjects.iter().filter_map(|(name, keys)| Some((table.get(name)?, [&[*name], *keys].concat())));
+    let mut present = subjects
+        .iter()
+        .filter_map(|(name, keys)| Some((table.get(name)?, [&[*name], *keys].concat())));
     match (present.next(), present.next()) {
         (Some((subject, keys)), None) => Ok((table, subject, keys)),
         (Some((first, _)), Some((second, _))) => second.mistake(
@@ -79,34 +84,55 @@ impl Scope<'_> {
 
     fn nested(self, item: Item, depth: usize) -> Parsed<Probe> {
         if depth > MAX_DEPTH {
-            return item
-                .mistake(format!("probes are nested more than {MAX_DEPTH} deep"), "give a part a name in [probes]");
+            return item.mistake(
+                format!("probes are nested more than {MAX_DEPTH} deep"),
+                "give a part a name in [probes]",
+            );
         }
         if let Some(name) = item.value.as_str() {
             let names: Vec<&str> = self.probes.iter().map(|(name, _)| name.as_str()).collect();
-            let hint = text::closest(name, &names)
-                .map_or("define it in [probes], above any probe that uses it".into(), |_| text::suggest(name, &names));
-            let unknown = || item.mistake(format!("unknown probe `{}`", text::shorten(name, 80)), &hint);
-            return names.iter().position(|known| *known == name).map_or_else(unknown, |index| Ok(Probe::Named(index)));
+            let hint = text::closest(name, &names).map_or(
+                "define it in [probes], above any probe that uses it".into(),
+                |_| text::suggest(name, &names),
+            );
+            let unknown = || {
+                item.mistake(
+                    format!("unknown probe `{}`", text::shorten(name, 80)),
+                    &hint,
+                )
+            };
+            return names
+                .iter()
+                .position(|known| *known == name)
+                .map_or_else(unknown, |index| Ok(Probe::Named(index)));
         }
         let (table, subject, keys) = subject(item, &[&SOURCES[..], &SUBJECTS].concat(), &TESTS)?;
         if SOURCES.iter().any(|(name, _)| *name == subject.key) {
             let table = table.allowing(&[&keys[..], &TESTS].concat())?;
             let test = test(table)?;
             let sources = self.sources_in(table, subject)?.into_iter();
-            let mut probes: Vec<Probe> =
-                sources.map(|source| self.value_probe(subject, source, &test)).collect::<Parsed<_>>()?;
-            return Ok(if probes.len() == 1 { probes.remove(0) } else { Probe::Any(probes) });
+            let mut probes: Vec<Probe> = sources
+                .map(|source| self.value_probe(subject, source, &test))
+                .collect::<Parsed<_>>()?;
+            return Ok(if probes.len() == 1 {
+                probes.remove(0)
+            } else {
+                Probe::Any(probes)
+            });
         }
         let table = table.allowing(&keys)?;
         let inner = |item| self.nested(item, depth + 1);
         let several = || match subject.each() {
-            items if items.is_empty() => {
-                subject.mistake(format!("`{}` is an empty list", subject.key), "add a probe to it")
-            }
+            items if items.is_empty() => subject.mistake(
+                format!("`{}` is an empty list", subject.key),
+                "add a probe to it",
+            ),
             items => items.into_iter().map(inner).collect(),
         };
-        let target = || Ok(Target::find(subject.one_of(&Target::programs())?).expect("it is one of the programs"));
+        let target = || {
+            Ok(Target::find(subject.one_of(&Target::programs())?)
+                .expect("it is one of the programs"))
+        };
         Ok(match subject.key {
             "all" => Probe::All(several()?),
             "any" => Probe::Any(several()?),
@@ -128,7 +154,9 @@ impl Scope<'_> {
             "skill" => Probe::Skill(subject.text()?, test(table)?),
             "plugin" => Probe::Plugin(subject.text()?, test(table)?),
             "program" => Probe::Program(
-                subject.texts().and(subject.each().into_iter().map(Item::identifier).collect())?,
+                subject
+                    .texts()
+                    .and(subject.each().into_iter().map(Item::identifier).collect())?,
                 test(table)?,
             ),
             "spawn" => Probe::Spawn(target()?),
@@ -147,19 +175,33 @@ impl Scope<'_> {
     fn value_probe(self, subject: Item, source: Source, test: &Test) -> Parsed<Probe> {
         if source.is_secret() && !matches!(test, Test::Present) {
             return subject.mistake(
-                format!("{} is a secret, so only its presence can be tested", source.describe()),
+                format!(
+                    "{} is a secret, so only its presence can be tested",
+                    source.describe()
+                ),
                 "remove the test",
             );
         }
         if let (Source::AgentSetting(_), Test::Contains(_) | Test::Version(_)) = (&source, test) {
-            return subject.mistake("an agent's setting can only be compared whole".into(), "use `is`");
+            return subject.mistake(
+                "an agent's setting can only be compared whole".into(),
+                "use `is`",
+            );
         }
         if let (Source::Setting(key), Test::Is(values)) = (&source, test)
-            && let Some(setting) = self.settings.iter().find(|it| it.key == *key && !it.values.is_empty())
-            && let Some(other) = values.iter().find(|value| !text::is_among(value, &setting.values))
+            && let Some(setting) = self
+                .settings
+                .iter()
+                .find(|it| it.key == *key && !it.values.is_empty())
+            && let Some(other) = values
+                .iter()
+                .find(|value| !text::is_among(value, &setting.values))
         {
             let known: Vec<&str> = setting.values.iter().map(String::as_str).collect();
-            return subject.mistake(format!("the setting {key} is never `{other}`"), &text::suggest(other, &known));
+            return subject.mistake(
+                format!("the setting {key} is never `{other}`"),
+                &text::suggest(other, &known),
+            );
         }
         Ok(Probe::Value(source, test.clone()))
     }
@@ -177,21 +219,32 @@ impl Scope<'_> {
     /// One source for each name or pointer that is listed.
     fn sources_in(self, table: Table, subject: Item) -> Parsed<Vec<Source>> {
         subject.texts()?;
-        let pointers = table
-            .get("pointer")
-            .map_or(Ok(vec![String::new()]), |it| it.texts().and(it.each().into_iter().map(pointer).collect()))?;
+        let pointers = table.get("pointer").map_or(Ok(vec![String::new()]), |it| {
+            it.texts().and(it.each().into_iter().map(pointer).collect())
+        })?;
         let mut sources = Vec::new();
-        for (item, place) in
-            subject.each().into_iter().flat_map(|item| pointers.iter().map(move |place| (item, place.clone())))
+        for (item, place) in subject
+            .each()
+            .into_iter()
+            .flat_map(|item| pointers.iter().map(move |place| (item, place.clone())))
         {
             sources.push(match subject.key {
                 "env" => Source::Env(item.identifier()?),
                 "setting" => Source::Setting(self.setting(item)?),
-                "json" => Source::Json { file: readable_path(item)?, pointer: place },
-                "markdown" => Source::Markdown { file: readable_path(item)?, field: table.need("field")?.text()? },
+                "json" => Source::Json {
+                    file: readable_path(item)?,
+                    pointer: place,
+                },
+                "markdown" => Source::Markdown {
+                    file: readable_path(item)?,
+                    field: table.need("field")?.text()?,
+                },
                 "agent-setting" => Source::AgentSetting(pointer(item)?),
                 "instruction" => Source::Instruction(item.text()?),
-                _ => Source::PromptBlock { tag: item.identifier()?, pointer: place },
+                _ => Source::PromptBlock {
+                    tag: item.identifier()?,
+                    pointer: place,
+                },
             });
         }
         Ok(sources)
@@ -202,13 +255,18 @@ impl Scope<'_> {
         if self.settings.iter().any(|setting| setting.key == key) {
             return Ok(key);
         }
-        item.mistake(format!("the setting `{key}` is not declared"), &format!("add a table [settings.{key}]"))
+        item.mistake(
+            format!("the setting `{key}` is not declared"),
+            &format!("add a table [settings.{key}]"),
+        )
     }
 }
 
 fn test(table: Table) -> Parsed<Test> {
     let mut present = TESTS.into_iter().filter_map(|key| table.get(key));
-    let Some(test) = present.next() else { return Ok(Test::Present) };
+    let Some(test) = present.next() else {
+        return Ok(Test::Present);
+    };
     if let Some(second) = present.next() {
         return second.mistake(
             format!("this probe has both `{}` and `{}`", test.key, second.key),
@@ -229,8 +287,15 @@ fn test(table: Table) -> Parsed<Test> {
 
 pub fn range(item: Item) -> Parsed<Range> {
     let text = item.text()?;
-    Range::parse(&text)
-        .map_or_else(|| item.mistake(format!("`{text}` is not a version range"), "write it like \">=1.2, <2\""), Ok)
+    Range::parse(&text).map_or_else(
+        || {
+            item.mistake(
+                format!("`{text}` is not a version range"),
+                "write it like \">=1.2, <2\"",
+            )
+        },
+        Ok,
+    )
 }
 
 fn pointer(item: Item) -> Parsed<String> {
@@ -238,7 +303,10 @@ fn pointer(item: Item) -> Parsed<String> {
         pointer if pointer.starts_with('/') && pointer.len() <= 256 => Ok(pointer),
         other => item.mistake(
             format!("`{}` is not a JSON pointer", text::shorten(&other, 80)),
-            &format!("write it like \"/{}\"", text::shorten(&other, 80).replace('.', "/")),
+            &format!(
+                "write it like \"/{}\"",
+                text::shorten(&other, 80).replace('.', "/")
+            ),
         ),
     }
 }
@@ -275,9 +343,11 @@ impl Source {
             Self::Env(name) | Self::Markdown { field: name, .. } | Self::Instruction(name) => {
                 secrets::is_secret_name(name)
             }
-            Self::Json { pointer, .. } | Self::AgentSetting(pointer) | Self::PromptBlock { pointer, .. } => {
-                json::steps(pointer).iter().any(|step| secrets::is_secret_name(step))
-            }
+            Self::Json { pointer, .. }
+            | Self::AgentSetting(pointer)
+            | Self::PromptBlock { pointer, .. } => json::steps(pointer)
+                .iter()
+                .any(|step| secrets::is_secret_name(step)),
         }
     }
 
@@ -286,11 +356,19 @@ impl Source {
             Self::Env(name) => name.clone(),
             Self::Setting(key) => format!("the setting {key}"),
             Self::Json { file, pointer } if pointer.is_empty() => file.clone(),
-            Self::Json { file, pointer: place } | Self::Markdown { file, field: place } => format!("{place} in {file}"),
+            Self::Json {
+                file,
+                pointer: place,
+            }
+            | Self::Markdown { file, field: place } => format!("{place} in {file}"),
             Self::AgentSetting(pointer) => format!("{pointer} in the agent's settings"),
             Self::Instruction(key) => format!("{key} in the instructions"),
-            Self::PromptBlock { tag, pointer } if pointer.is_empty() => format!("the prompt's <{tag}> block"),
-            Self::PromptBlock { tag, pointer } => format!("{pointer} in the prompt's <{tag}> block"),
+            Self::PromptBlock { tag, pointer } if pointer.is_empty() => {
+                format!("the prompt's <{tag}> block")
+            }
+            Self::PromptBlock { tag, pointer } => {
+                format!("{pointer} in the prompt's <{tag}> block")
+            }
         }
     }
 }

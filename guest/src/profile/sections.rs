@@ -6,7 +6,8 @@ use toml::de::DeTable;
 use super::probes::{self, Scope};
 use super::table::{Item, Mistake, Parsed, Table};
 use super::{
-    Check, ConfigKey, Environment, Integration, Probe, Profile, Provider, Selection, Setting, Source, VetRules,
+    Check, ConfigKey, Environment, Integration, Probe, Profile, Provider, Selection, Setting,
+    Source, VetRules,
 };
 use crate::data::AGENTS;
 use crate::prelude::*;
@@ -35,33 +36,74 @@ const TOP_KEYS: [&str; 12] = [
 pub fn profile(document: &DeTable) -> Parsed<Profile> {
     let top = Table::root(document);
     // A later schema may have keys that this release does not know, so the number is read first.
-    if let Some(schema) = top.get("schema").filter(|schema| schema.json().ok().is_none_or(|number| number != 1)) {
-        return schema
-            .mistake("this release reads profiles of schema 1".into(), "write `schema = 1`, or update hostsense");
+    if let Some(schema) = top
+        .get("schema")
+        .filter(|schema| schema.json().ok().is_none_or(|number| number != 1))
+    {
+        return schema.mistake(
+            "this release reads profiles of schema 1".into(),
+            "write `schema = 1`, or update hostsense",
+        );
     }
     let top = top.allowing(&TOP_KEYS)?;
-    let settings: Vec<Setting> = top.entries("settings")?.into_iter().map(setting).collect::<Parsed<_>>()?;
+    let settings: Vec<Setting> = top
+        .entries("settings")?
+        .into_iter()
+        .map(setting)
+        .collect::<Parsed<_>>()?;
     let mut named = Vec::new();
     for item in top.entries("probes")? {
         if named.len() == MAX_NAMED_PROBES {
-            return item.mistake(format!("a profile has at most {MAX_NAMED_PROBES} named probes"), "split the profile");
+            return item.mistake(
+                format!("a profile has at most {MAX_NAMED_PROBES} named probes"),
+                "split the profile",
+            );
         }
-        named.push((item.key.into(), Scope { settings: &settings, probes: &named }.probe(item)?));
+        named.push((
+            item.key.into(),
+            Scope {
+                settings: &settings,
+                probes: &named,
+            }
+            .probe(item)?,
+        ));
     }
-    let scope = Scope { settings: &settings, probes: &named };
+    let scope = Scope {
+        settings: &settings,
+        probes: &named,
+    };
 
-    let defaults = |key, keys: &[&str]| top.get(key).map(|item| shared_table(item, keys)).transpose();
-    let every_provider = defaults("providers", &["question", "override", "fix", "when", "load", "lookup", "check"])?;
+    let defaults = |key, keys: &[&str]| {
+        top.get(key)
+            .map(|item| shared_table(item, keys))
+            .transpose()
+    };
+    let every_provider = defaults(
+        "providers",
+        &[
+            "question", "override", "fix", "when", "load", "lookup", "check",
+        ],
+    )?;
     let every_integration = defaults("integrations", &["override", "skill", "version"])?;
     if let Some(extra) = top.list("provider").get(MAX_PROVIDERS) {
-        return extra.mistake(format!("a profile has at most {MAX_PROVIDERS} providers"), "split the profile");
+        return extra.mistake(
+            format!("a profile has at most {MAX_PROVIDERS} providers"),
+            "split the profile",
+        );
     }
     Ok(Profile {
         name: top.need("name")?.identifier()?,
         description: top.text("description")?.unwrap_or_default(),
-        environments: top.entries("environments")?.into_iter().map(environment).collect::<Parsed<_>>()?,
+        environments: top
+            .entries("environments")?
+            .into_iter()
+            .map(environment)
+            .collect::<Parsed<_>>()?,
         constants: values(top, "constants")?,
-        selection: every_provider.map(|table| selection(scope, table)).transpose()?.unwrap_or_default(),
+        selection: every_provider
+            .map(|table| selection(scope, table))
+            .transpose()?
+            .unwrap_or_default(),
         providers: with_ids(top.list("provider"))?
             .into_iter()
             .map(|it| provider(scope, it, every_provider))
@@ -98,10 +140,14 @@ fn with_ids(items: Vec<Item>) -> Parsed<Vec<(String, Table)>> {
     for item in items {
         let table = item.map()?;
         let id = table.need("id")?.identifier()?;
-        if all.iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(&id)) {
-            return table
-                .need("id")?
-                .mistake(format!("there is already a {} with the id `{id}`", item.key), "give each its own id");
+        if all
+            .iter()
+            .any(|(earlier, _)| earlier.eq_ignore_ascii_case(&id))
+        {
+            return table.need("id")?.mistake(
+                format!("there is already a {} with the id `{id}`", item.key),
+                "give each its own id",
+            );
         }
         all.push((id, table));
     }
@@ -109,51 +155,103 @@ fn with_ids(items: Vec<Item>) -> Parsed<Vec<(String, Table)>> {
 }
 
 fn values<'a>(table: Table<'a>, key: &'a str) -> Parsed<Vec<(String, Value)>> {
-    table.entries(key)?.into_iter().map(|item| Ok((item.key.into(), item.json()?))).collect()
+    table
+        .entries(key)?
+        .into_iter()
+        .map(|item| Ok((item.key.into(), item.json()?)))
+        .collect()
 }
 
 fn setting(item: Item) -> Parsed<Setting> {
     let table = item.table(&["description", "default", "values"])?;
     let (default, values) = (table.text("default")?, table.texts("values")?);
-    if default.as_ref().is_some_and(|default| !values.is_empty() && !values.contains(default)) {
-        return table.need("default")?.mistake("the default is not one of `values`".into(), "add it to them");
+    if default
+        .as_ref()
+        .is_some_and(|default| !values.is_empty() && !values.contains(default))
+    {
+        return table.need("default")?.mistake(
+            "the default is not one of `values`".into(),
+            "add it to them",
+        );
     }
-    Ok(Setting { key: item.key.into(), description: table.text("description")?.unwrap_or_default(), default, values })
+    Ok(Setting {
+        key: item.key.into(),
+        description: table.text("description")?.unwrap_or_default(),
+        default,
+        values,
+    })
 }
 
 fn environment(item: Item) -> Parsed<(String, Environment)> {
     let known = [&AGENTS.environments()[..], &["default"]].concat();
     if !known.contains(&item.key) {
-        return item.mistake(format!("unknown environment `{}`", item.key), &crate::text::suggest(item.key, &known));
+        return item.mistake(
+            format!("unknown environment `{}`", item.key),
+            &crate::text::suggest(item.key, &known),
+        );
     }
     let table = item.table(&["name", "labels"])?;
     let name = table.get("name").map(Item::identifier).transpose()?;
-    Ok((item.key.into(), Environment { name, labels: values(table, "labels")? }))
+    Ok((
+        item.key.into(),
+        Environment {
+            name,
+            labels: values(table, "labels")?,
+        },
+    ))
 }
 
 fn selection(scope: Scope, table: Table) -> Parsed<Selection> {
     let overrides = scope.sources(table, "override")?;
     if let Some(secret) = overrides.iter().find(|source| source.is_secret()) {
-        return table
-            .need("override")?
-            .mistake(format!("{} is a secret, so it cannot name a provider", secret.describe()), "use another name");
+        return table.need("override")?.mistake(
+            format!(
+                "{} is a secret, so it cannot name a provider",
+                secret.describe()
+            ),
+            "use another name",
+        );
     }
-    Ok(Selection { question: table.text("question")?, overrides, fix: table.text("fix")? })
+    Ok(Selection {
+        question: table.text("question")?,
+        overrides,
+        fix: table.text("fix")?,
+    })
 }
 
 fn provider(scope: Scope, (id, table): (String, Table), shared: Option<Table>) -> Parsed<Provider> {
-    let table =
-        table.allowing(&["id", "label", "description", "when", "load", "lookup", "config", "check"])?.for_id(&id);
+    let table = table
+        .allowing(&[
+            "id",
+            "label",
+            "description",
+            "when",
+            "load",
+            "lookup",
+            "config",
+            "check",
+        ])?
+        .for_id(&id);
     let shared = shared.map(|shared| shared.for_id(&id));
     let inherited = |key| table.get(key).or_else(|| shared?.get(key));
-    let own_then_shared = [table.list("check"), shared.map(|shared| shared.list("check")).unwrap_or_default()].concat();
+    let own_then_shared = [
+        table.list("check"),
+        shared
+            .map(|shared| shared.list("check"))
+            .unwrap_or_default(),
+    ]
+    .concat();
     Ok(Provider {
         label: table.text("label")?.unwrap_or_else(|| id.clone()),
         description: table.text("description")?.unwrap_or_default(),
         when: scope.probe(inherited("when").map_or_else(|| table.need("when"), Ok)?)?,
         load: inherited("load").map(Item::text).transpose()?,
         lookup: inherited("lookup").map(Item::text).transpose()?,
-        config: table.entries("config")?.into_iter().map(|item| config_key(scope, item)).collect::<Parsed<_>>()?,
+        config: table
+            .entries("config")?
+            .into_iter()
+            .map(|item| config_key(scope, item))
+            .collect::<Parsed<_>>()?,
         checks: checks(scope, own_then_shared)?,
         id: id.clone(),
     })
@@ -163,13 +261,19 @@ fn config_key(scope: Scope, item: Item) -> Parsed<ConfigKey> {
     let table = item.table(&["from", "default", "required", "secret", "path"])?;
     let from = scope.sources(table, "from")?;
     let secret = table.flag("secret")? || from.iter().any(Source::is_secret);
-    let is_unshowable =
-        |source: &&Source| matches!(source, Source::AgentSetting(_)) || secret && !matches!(source, Source::Env(_));
+    let is_unshowable = |source: &&Source| {
+        matches!(source, Source::AgentSetting(_)) || secret && !matches!(source, Source::Env(_))
+    };
     if let Some(source) = from.iter().find(is_unshowable) {
-        let hint = "take it from a variable with { env = \"NAME\" }; a secret one is reported by its name";
-        return table
-            .need("from")?
-            .mistake(format!("{} may be a secret, so it cannot go into a report", source.describe()), hint);
+        let hint =
+            "take it from a variable with { env = \"NAME\" }; a secret one is reported by its name";
+        return table.need("from")?.mistake(
+            format!(
+                "{} may be a secret, so it cannot go into a report",
+                source.describe()
+            ),
+            hint,
+        );
     }
     Ok(ConfigKey {
         key: item.key.into(),
@@ -184,19 +288,40 @@ fn config_key(scope: Scope, item: Item) -> Parsed<ConfigKey> {
 fn checks(scope: Scope, items: Vec<Item>) -> Parsed<Vec<Check>> {
     let hint = |item: Item| -> Parsed<(Probe, String)> {
         let table = item.table(&["when", "text"])?;
-        Ok((scope.probe(table.need("when")?)?, table.need("text")?.text()?))
+        Ok((
+            scope.probe(table.need("when")?)?,
+            table.need("text")?.text()?,
+        ))
     };
     let check = |(id, table): (String, Table)| {
-        let table =
-            table.allowing(&["id", "name", "severity", "when", "require", "detail", "fix", "hint", "next-action"])?;
+        let table = table.allowing(&[
+            "id",
+            "name",
+            "severity",
+            "when",
+            "require",
+            "detail",
+            "fix",
+            "hint",
+            "next-action",
+        ])?;
         Ok(Check {
             name: table.text("name")?.unwrap_or_else(|| id.clone()),
-            severity: table.get("severity").map_or(Ok("critical"), |it| it.one_of(&["critical", "warning"]))?,
-            when: table.get("when").map(|item| scope.probe(item)).transpose()?,
+            severity: table
+                .get("severity")
+                .map_or(Ok("critical"), |it| it.one_of(&["critical", "warning"]))?,
+            when: table
+                .get("when")
+                .map(|item| scope.probe(item))
+                .transpose()?,
             require: scope.probe(table.need("require")?)?,
             detail: table.text("detail")?,
             fix: table.text("fix")?,
-            hints: table.list("hint").into_iter().map(hint).collect::<Parsed<_>>()?,
+            hints: table
+                .list("hint")
+                .into_iter()
+                .map(hint)
+                .collect::<Parsed<_>>()?,
             next_action: table.get("next-action").map(Item::identifier).transpose()?,
             id,
         })
@@ -206,7 +331,10 @@ fn checks(scope: Scope, items: Vec<Item>) -> Parsed<Vec<Check>> {
 
 fn integration_override(item: Item) -> Parsed<(String, String)> {
     let table = item.table(&["markdown", "field"])?;
-    let (file, field) = (probes::readable_path(table.need("markdown")?)?, table.need("field")?.text()?);
+    let (file, field) = (
+        probes::readable_path(table.need("markdown")?)?,
+        table.need("field")?.text()?,
+    );
     if crate::secrets::is_secret_name(&field) {
         return Err(Mistake {
             at: table.at,
@@ -218,21 +346,30 @@ fn integration_override(item: Item) -> Parsed<(String, String)> {
 }
 
 fn integration((id, table): (String, Table), shared: Option<Table>) -> Parsed<Integration> {
-    let table = table.allowing(&["id", "skill", "version", "serves", "fallback", "vet"])?.for_id(&id);
+    let table = table
+        .allowing(&["id", "skill", "version", "serves", "fallback", "vet"])?
+        .for_id(&id);
     let inherited = |key| table.get(key).or_else(|| shared?.for_id(&id).get(key));
     Ok(Integration {
         skill: inherited("skill").map_or_else(|| Ok(id.clone()), Item::text)?,
         version: inherited("version").map(probes::range).transpose()?,
         serves: table.texts("serves")?,
         fallback: table.need("fallback")?.text()?,
-        vet: table.get("vet").map(vet_rules).transpose()?.unwrap_or_default(),
+        vet: table
+            .get("vet")
+            .map(vet_rules)
+            .transpose()?
+            .unwrap_or_default(),
         id: id.clone(),
     })
 }
 
 fn vet_rules(item: Item) -> Parsed<VetRules> {
     let table = item.table(&["formats", "required", "forbidden", "dedupe"])?;
-    let formats = table.list("formats").into_iter().map(|format| format.one_of(&vet::FORMATS).map(String::from));
+    let formats = table
+        .list("formats")
+        .into_iter()
+        .map(|format| format.one_of(&vet::FORMATS).map(String::from));
     Ok(VetRules {
         formats: formats.collect::<Parsed<_>>()?,
         required: table.texts("required")?,

@@ -17,10 +17,16 @@ pub struct Mistake {
 pub type Parsed<T> = Result<T, Mistake>;
 
 pub fn syntax_hint(text: &str, at: usize) -> &'static str {
-    let start = text[..text.floor_char_boundary(at)].rfind('\n').map_or(0, |newline| newline + 1);
+    let start = text[..text.floor_char_boundary(at)]
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
     match text[start..].lines().next().unwrap_or_default() {
-        line if line.contains(['“', '”', '‘', '’']) => "replace the curly quotes with straight ones",
-        line if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) => "this line has an invisible space; type it again",
+        line if line.contains(['“', '”', '‘', '’']) => {
+            "replace the curly quotes with straight ones"
+        }
+        line if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) => {
+            "this line has an invisible space; type it again"
+        }
         line if line.contains('\\') => "put a path with backslashes in 'single quotes'",
         _ => "a line is `key = \"text\"`, `[table]` or `[[list-item]]`, and a key appears once",
     }
@@ -45,15 +51,30 @@ pub struct Table<'a> {
 
 impl<'a> Item<'a> {
     fn child(self, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { value: value.get_ref(), at: value.span().start, ..self }
+        Self {
+            value: value.get_ref(),
+            at: value.span().start,
+            ..self
+        }
     }
 
     pub fn mistake<T>(self, message: String, hint: &str) -> Parsed<T> {
-        Err(Mistake { at: self.at, message, hint: hint.into() })
+        Err(Mistake {
+            at: self.at,
+            message,
+            hint: hint.into(),
+        })
     }
 
     fn expected<T>(self, kind: &str, hint: &str) -> Parsed<T> {
-        self.mistake(format!("`{}` must be {kind}, not {}", self.key, self.value.type_str()), hint)
+        self.mistake(
+            format!(
+                "`{}` must be {kind}, not {}",
+                self.key,
+                self.value.type_str()
+            ),
+            hint,
+        )
     }
 
     pub fn text(self) -> Parsed<String> {
@@ -69,7 +90,10 @@ impl<'a> Item<'a> {
         if text::is_identifier(&name) {
             return Ok(name);
         }
-        self.mistake(format!("`{}` must be a short name", self.key), "use letters, digits, - and _, with no spaces")
+        self.mistake(
+            format!("`{}` must be a short name", self.key),
+            "use letters, digits, - and _, with no spaces",
+        )
     }
 
     pub fn one_of(self, known: &[&'static str]) -> Parsed<&'static str> {
@@ -84,18 +108,26 @@ impl<'a> Item<'a> {
     }
 
     pub fn boolean(self) -> Parsed<bool> {
-        self.value.as_bool().map_or_else(|| self.expected("a boolean", "write true or false, without quotes"), Ok)
+        self.value.as_bool().map_or_else(
+            || self.expected("a boolean", "write true or false, without quotes"),
+            Ok,
+        )
     }
 
     /// The items of a list, or the value itself as the only one.
     pub fn each(self) -> Vec<Self> {
-        self.value.as_array().map_or(vec![self], |items| items.iter().map(|item| self.child(item)).collect())
+        self.value.as_array().map_or(vec![self], |items| {
+            items.iter().map(|item| self.child(item)).collect()
+        })
     }
 
     pub fn texts(self) -> Parsed<Vec<String>> {
         let items = self.each();
         if items.is_empty() {
-            return self.mistake(format!("`{}` is an empty list", self.key), "add an item, or remove the key");
+            return self.mistake(
+                format!("`{}` is an empty list", self.key),
+                "add an item, or remove the key",
+            );
         }
         items.into_iter().map(Self::text).collect()
     }
@@ -103,8 +135,16 @@ impl<'a> Item<'a> {
     /// A table with keys of the author's choosing.
     pub fn map(self) -> Parsed<Table<'a>> {
         match self.value.as_table() {
-            Some(entries) => Ok(Table { name: self.key, entries, at: self.at, id: self.id }),
-            None => self.expected("a table", &format!("write [{}], or {{ key = \"value\" }}", self.key)),
+            Some(entries) => Ok(Table {
+                name: self.key,
+                entries,
+                at: self.at,
+                id: self.id,
+            }),
+            None => self.expected(
+                "a table",
+                &format!("write [{}], or {{ key = \"value\" }}", self.key),
+            ),
         }
     }
 
@@ -117,34 +157,61 @@ impl<'a> Item<'a> {
             DeValue::String(_) => return self.text().map(Value::String),
             DeValue::Boolean(value) => return Ok(Value::Bool(*value)),
             DeValue::Array(_) => {
-                return self.each().into_iter().map(Self::json).collect::<Parsed<_>>().map(Value::Array);
+                return self
+                    .each()
+                    .into_iter()
+                    .map(Self::json)
+                    .collect::<Parsed<_>>()
+                    .map(Value::Array);
             }
-            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().map(Value::from),
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+                .ok()
+                .map(Value::from),
             DeValue::Float(number) => serde_json::from_str(number.as_str()).ok(),
             _ => None,
         };
-        number.map_or_else(|| self.expected("text, a number, a boolean or a list", "put it in quotes"), Ok)
+        number.map_or_else(
+            || self.expected("text, a number, a boolean or a list", "put it in quotes"),
+            Ok,
+        )
     }
 }
 
 impl<'a> Table<'a> {
     pub fn root(entries: &'a DeTable<'a>) -> Self {
-        Self { name: "the profile", entries, at: 0, id: None }
+        Self {
+            name: "the profile",
+            entries,
+            at: 0,
+            id: None,
+        }
     }
 
     pub fn allowing(self, keys: &[&str]) -> Parsed<Self> {
-        match self.entries.keys().filter(|key| !keys.contains(&&**key.get_ref())).min_by_key(|key| key.span().start) {
+        match self
+            .entries
+            .keys()
+            .filter(|key| !keys.contains(&&**key.get_ref()))
+            .min_by_key(|key| key.span().start)
+        {
             None => Ok(self),
             Some(key) => Err(Mistake {
                 at: key.span().start,
-                message: format!("unknown key `{}` in {}", text::shorten(key.get_ref(), 80), self.name),
+                message: format!(
+                    "unknown key `{}` in {}",
+                    text::shorten(key.get_ref(), 80),
+                    self.name
+                ),
                 hint: text::suggest(key.get_ref(), keys),
             }),
         }
     }
 
     pub fn for_id(self, id: &'a str) -> Self {
-        Self { id: Some(id), ..self }
+        Self {
+            id: Some(id),
+            ..self
+        }
     }
 
     /// In the order in which they were written.
@@ -152,18 +219,31 @@ impl<'a> Table<'a> {
         let item = |(key, value): (&'a Spanned<toml::de::DeString>, &'a Spanned<DeValue<'a>>)| {
             (
                 value.span().start,
-                Item { key: key.get_ref(), value: value.get_ref(), at: value.span().start, id: self.id },
+                Item {
+                    key: key.get_ref(),
+                    value: value.get_ref(),
+                    at: value.span().start,
+                    id: self.id,
+                },
             )
         };
         let mut items: Vec<(usize, Item)> = Vec::new();
         for (at, item) in self.entries.iter().map(item) {
-            items.insert(items.partition_point(|(earlier, _)| *earlier <= at), (at, item));
+            items.insert(
+                items.partition_point(|(earlier, _)| *earlier <= at),
+                (at, item),
+            );
         }
         items.into_iter().map(|(_, item)| item).collect()
     }
 
     pub fn get(self, key: &'a str) -> Option<Item<'a>> {
-        self.entries.get(key).map(|value| Item { key, value: value.get_ref(), at: value.span().start, id: self.id })
+        self.entries.get(key).map(|value| Item {
+            key,
+            value: value.get_ref(),
+            at: value.span().start,
+            id: self.id,
+        })
     }
 
     pub fn need(self, key: &'a str) -> Parsed<Item<'a>> {
@@ -193,6 +273,7 @@ impl<'a> Table<'a> {
 
     /// The entries of an optional table with keys of the author's choosing.
     pub fn entries(self, key: &'a str) -> Parsed<Vec<Item<'a>>> {
-        self.get(key).map_or(Ok(Vec::new()), |item| Ok(item.map()?.items()))
+        self.get(key)
+            .map_or(Ok(Vec::new()), |item| Ok(item.map()?.items()))
     }
 }

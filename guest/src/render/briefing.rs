@@ -17,12 +17,27 @@ fn plain(id: &str) -> Option<&str> {
 
 pub fn environment(report: &Detection) -> String {
     let agent = report.agent.as_ref().map_or("none".into(), |agent| {
-        let version = agent.version.as_deref().filter(|it| crate::parse::version::parse(it).is_some()).and_then(plain);
-        [plain(&agent.id).unwrap_or("unlisted")].into_iter().chain(version).collect::<Vec<_>>().join(" ")
+        let version = agent
+            .version
+            .as_deref()
+            .filter(|it| crate::parse::version::parse(it).is_some())
+            .and_then(plain);
+        [plain(&agent.id).unwrap_or("unlisted")]
+            .into_iter()
+            .chain(version)
+            .collect::<Vec<_>>()
+            .join(" ")
     });
-    let unattended =
-        if report.attended == Some(false) { " Nobody is watching, so questions cannot be answered." } else { "" };
-    let offline = if report.network.is_some() { " The network is disabled." } else { "" };
+    let unattended = if report.attended == Some(false) {
+        " Nobody is watching, so questions cannot be answered."
+    } else {
+        ""
+    };
+    let offline = if report.network.is_some() {
+        " The network is disabled."
+    } else {
+        ""
+    };
     format!(
         "hostsense: agent {agent}, environment {}. Do not detect these again.{unattended}{offline}",
         report.environment
@@ -31,16 +46,46 @@ pub fn environment(report: &Detection) -> String {
 
 pub fn profile(report: &Readiness) -> Vec<String> {
     let mut head = format!("{}: {}", report.profile, report.status);
-    head.extend(report.active_provider.iter().map(|provider| format!(", provider {provider}")));
-    head.extend(report.load.iter().map(|load| format!(", load {}", Value::from(load.as_str()))));
+    head.extend(
+        report
+            .active_provider
+            .iter()
+            .map(|provider| format!(", provider {provider}")),
+    );
+    head.extend(
+        report
+            .load
+            .iter()
+            .map(|load| format!(", load {}", Value::from(load.as_str()))),
+    );
     let mut lines = vec![head + "."];
-    for check in report.checks.iter().filter(|check| check.passed == Some(false)) {
-        let fix = check.fix.as_ref().map(|fix| format!(" Fix: {fix}")).unwrap_or_default();
-        lines.push(format!("- {}: {}.{fix}", if check.blocks() { "Failed" } else { "Warning" }, check.name));
+    for check in report
+        .checks
+        .iter()
+        .filter(|check| check.passed == Some(false))
+    {
+        let fix = check
+            .fix
+            .as_ref()
+            .map(|fix| format!(" Fix: {fix}"))
+            .unwrap_or_default();
+        lines.push(format!(
+            "- {}: {}.{fix}",
+            if check.blocks() { "Failed" } else { "Warning" },
+            check.name
+        ));
     }
     if let Some(question) = &report.question {
-        let ids: Vec<&str> = question.choices.iter().map(|choice| choice.id.as_str()).collect();
-        lines.push(format!("- When it is needed, ask the user: {} ({})", question.text, text::list(&ids, "or")));
+        let ids: Vec<&str> = question
+            .choices
+            .iter()
+            .map(|choice| choice.id.as_str())
+            .collect();
+        lines.push(format!(
+            "- When it is needed, ask the user: {} ({})",
+            question.text,
+            text::list(&ids, "or")
+        ));
     }
     if !report.needs.is_empty() {
         lines.push(format!(
@@ -52,17 +97,33 @@ pub fn profile(report: &Readiness) -> Vec<String> {
         lines.push(format!("- Config: {lookup}"));
     }
     if !report.integrations.is_empty() {
-        let usable: Vec<&str> = report.integrations.iter().filter_map(|it| plain(it.use_skill.as_deref()?)).collect();
-        let list = if usable.is_empty() { "none".into() } else { usable.join(", ") };
-        lines.push(format!("- Optional skills to use: {list}. Use the fallback for the rest."));
+        let usable: Vec<&str> = report
+            .integrations
+            .iter()
+            .filter_map(|it| plain(it.use_skill.as_deref()?))
+            .collect();
+        let list = if usable.is_empty() {
+            "none".into()
+        } else {
+            usable.join(", ")
+        };
+        lines.push(format!(
+            "- Optional skills to use: {list}. Use the fallback for the rest."
+        ));
     }
-    lines.iter().map(|line| text::shorten(&printable(line), MAX_LINE_CHARS)).collect()
+    lines
+        .iter()
+        .map(|line| text::shorten(&printable(line), MAX_LINE_CHARS))
+        .collect()
 }
 
 /// Shell lines. Every value is in single quotes, and an unknown one is empty so that no outer session's lingers.
 pub fn exports(detection: &Detection, reports: &[Readiness]) -> String {
     let export = |name: &str, value: Option<&str>| {
-        format!("export HOSTSENSE_{name}='{}'\n", printable(value.unwrap_or_default()).replace('\'', r"'\''"))
+        format!(
+            "export HOSTSENSE_{name}='{}'\n",
+            printable(value.unwrap_or_default()).replace('\'', r"'\''")
+        )
     };
     // Another hook's last line may lack its newline.
     let mut lines = String::from(
@@ -72,7 +133,10 @@ pub fn exports(detection: &Detection, reports: &[Readiness]) -> String {
     lines += &export("AGENT", detection.chain.first().map(String::as_str));
     lines += &export("ENVIRONMENT", Some(detection.environment));
     for report in reports {
-        let prefix = report.profile.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let prefix = report
+            .profile
+            .to_ascii_uppercase()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         for (name, value) in [
             ("STATUS", Some(report.status)),
             ("PROVIDER", report.active_provider.as_deref()),

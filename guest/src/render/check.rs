@@ -10,7 +10,11 @@ use crate::report::{Check, Readiness};
 pub const INTEGRATION_COLUMNS: [&str; 4] = ["Plugin", "Status", "Version", "Fallback"];
 
 pub fn integration_summary(report: &Readiness) -> String {
-    let detected = report.integrations.iter().filter(|it| it.status == "detected").count();
+    let detected = report
+        .integrations
+        .iter()
+        .filter(|it| it.status == "detected")
+        .count();
     format!(
         "Integrations: {detected} of {} detected, override: {}",
         report.integrations.len(),
@@ -24,19 +28,30 @@ pub fn summary(report: &Readiness) -> Vec<(&'static str, String)> {
     let mut rows = vec![("Environment", report.execution_environment.clone())];
     for (label, pairs) in [("Labels", &report.labels), ("Config", &report.config)] {
         if label == "Config" {
-            rows.push(("Provider", report.active_provider.clone().unwrap_or_default()));
+            rows.push((
+                "Provider",
+                report.active_provider.clone().unwrap_or_default(),
+            ));
             rows.push(("Load", report.load.clone().unwrap_or_default()));
         }
-        rows.extend(
-            pairs
-                .iter()
-                .enumerate()
-                .map(|(at, (key, value))| (if at == 0 { label } else { "" }, format!("{key} = {}", shown(value)))),
-        );
+        rows.extend(pairs.iter().enumerate().map(|(at, (key, value))| {
+            (
+                if at == 0 { label } else { "" },
+                format!("{key} = {}", shown(value)),
+            )
+        }));
     }
     rows.push(("Missing", report.missing_config.join(", ")));
     rows.push(("Look up", report.config_lookup.clone().unwrap_or_default()));
-    rows.push(("Needs", report.needs.iter().map(|need| how_to_give(need)).collect::<Vec<_>>().join(", ")));
+    rows.push((
+        "Needs",
+        report
+            .needs
+            .iter()
+            .map(|need| how_to_give(need))
+            .collect::<Vec<_>>()
+            .join(", "),
+    ));
     rows
 }
 
@@ -58,11 +73,21 @@ pub fn mark(check: &Check) -> (Tone, &'static str) {
 }
 
 pub fn readiness(page: &mut Page, report: &Readiness, explain: bool) {
-    page.line(&[(Tone::Strong, &report.profile), (Tone::Plain, ": "), (status_tone(report.status), report.status)]);
-    summary(report).iter().for_each(|(label, value)| page.row(label, Tone::Plain, value));
+    page.line(&[
+        (Tone::Strong, &report.profile),
+        (Tone::Plain, ": "),
+        (status_tone(report.status), report.status),
+    ]);
+    summary(report)
+        .iter()
+        .for_each(|(label, value)| page.row(label, Tone::Plain, value));
     if !report.integrations.is_empty() {
         page.heading(&integration_summary(report));
-        let mut rows = vec![INTEGRATION_COLUMNS.map(|name| cell(Tone::Faint, name)).into()];
+        let mut rows = vec![
+            INTEGRATION_COLUMNS
+                .map(|name| cell(Tone::Faint, name))
+                .into(),
+        ];
         rows.extend(report.integrations.iter().map(|it| {
             let version = cell(Tone::Plain, it.version.as_deref().unwrap_or("-"));
             let row = [
@@ -71,7 +96,9 @@ pub fn readiness(page: &mut Page, report: &Readiness, explain: bool) {
                 version,
                 cell(Tone::Plain, &it.fallback),
             ];
-            row.into_iter().chain(explain.then(|| cell(Tone::Faint, &it.detail))).collect::<Vec<_>>()
+            row.into_iter()
+                .chain(explain.then(|| cell(Tone::Faint, &it.detail)))
+                .collect::<Vec<_>>()
         }));
         page.table(&rows);
     }
@@ -80,12 +107,21 @@ pub fn readiness(page: &mut Page, report: &Readiness, explain: bool) {
     }
     for check in &report.checks {
         let (tone, mark) = mark(check);
-        page.line(&[(Tone::Plain, "  "), (tone, mark), (Tone::Plain, " "), (Tone::Plain, &check.name)]);
+        page.line(&[
+            (Tone::Plain, "  "),
+            (tone, mark),
+            (Tone::Plain, " "),
+            (Tone::Plain, &check.name),
+        ]);
         if explain || check.passed != Some(true) {
             page.line(&[(Tone::Plain, "      "), (Tone::Faint, &check.detail)]);
         }
         if let Some(fix) = &check.fix {
-            page.line(&[(Tone::Plain, "      "), (Tone::Strong, "fix: "), (Tone::Plain, fix)]);
+            page.line(&[
+                (Tone::Plain, "      "),
+                (Tone::Strong, "fix: "),
+                (Tone::Plain, fix),
+            ]);
         }
     }
     if let Some(question) = &report.question {

@@ -15,16 +15,31 @@ use crate::text;
 
 fn agent_line(report: &Detection) -> String {
     report.agent.as_ref().map_or("none".into(), |agent| {
-        [&*agent.name, agent.version.as_deref().unwrap_or_default()].join(" ").trim_end().into()
+        [&*agent.name, agent.version.as_deref().unwrap_or_default()]
+            .join(" ")
+            .trim_end()
+            .into()
     })
 }
 
 pub fn detection(page: &mut Page, report: &Detection, explain: bool) {
     page.row("Agent", Tone::Strong, &agent_line(report));
     if let Some(agent) = &report.agent {
-        page.row("Id", Tone::Plain, &format!("{} ({} confidence)", agent.id, agent.confidence));
-        page.row("Surface", Tone::Plain, agent.surface.as_deref().unwrap_or_default());
-        page.row("Session", Tone::Plain, agent.session_id.as_deref().unwrap_or_default());
+        page.row(
+            "Id",
+            Tone::Plain,
+            &format!("{} ({} confidence)", agent.id, agent.confidence),
+        );
+        page.row(
+            "Surface",
+            Tone::Plain,
+            agent.surface.as_deref().unwrap_or_default(),
+        );
+        page.row(
+            "Session",
+            Tone::Plain,
+            agent.session_id.as_deref().unwrap_or_default(),
+        );
     }
     if report.chain.len() > 1 {
         let chain = if report.chain_ordered {
@@ -36,8 +51,18 @@ pub fn detection(page: &mut Page, report: &Detection, explain: bool) {
     }
     page.row("Environment", Tone::Strong, report.environment);
     page.row("Role", Tone::Plain, report.role.unwrap_or_default());
-    page.row("Attended", Tone::Plain, report.attended.map_or("", |attended| if attended { "yes" } else { "no" }));
-    page.row("CI", Tone::Plain, if report.ci == Some(true) { "yes" } else { "" });
+    page.row(
+        "Attended",
+        Tone::Plain,
+        report
+            .attended
+            .map_or("", |attended| if attended { "yes" } else { "no" }),
+    );
+    page.row(
+        "CI",
+        Tone::Plain,
+        if report.ci == Some(true) { "yes" } else { "" },
+    );
     page.row("Network", Tone::Wary, report.network.unwrap_or_default());
     let how = match report.ask {
         "terminal" => "prompt the user directly",
@@ -50,8 +75,16 @@ pub fn detection(page: &mut Page, report: &Detection, explain: bool) {
         evidence(page, &report.evidence);
     } else {
         let mut signs = Vec::new();
-        let decisive = report.evidence.iter().filter(|it| matches!(it.field, "agent" | "environment") && !it.overruled);
-        text::extend_new(&mut signs, decisive.map(|it| format!("{} {}", it.source, it.key)).collect());
+        let decisive = report
+            .evidence
+            .iter()
+            .filter(|it| matches!(it.field, "agent" | "environment") && !it.overruled);
+        text::extend_new(
+            &mut signs,
+            decisive
+                .map(|it| format!("{} {}", it.source, it.key))
+                .collect(),
+        );
         let hidden = report.evidence.len() - signs.len().min(3);
         signs.truncate(3);
         signs.extend(
@@ -65,9 +98,17 @@ pub fn detection(page: &mut Page, report: &Detection, explain: bool) {
 }
 
 fn evidence(page: &mut Page, evidence: &[Evidence]) {
-    page.heading(if evidence.is_empty() { "No evidence of an agent" } else { "Evidence" });
+    page.heading(if evidence.is_empty() {
+        "No evidence of an agent"
+    } else {
+        "Evidence"
+    });
     let row = |it: &Evidence| {
-        let note = it.note.as_ref().map(|note| format!("overruled: {note}")).unwrap_or_default();
+        let note = it
+            .note
+            .as_ref()
+            .map(|note| format!("overruled: {note}"))
+            .unwrap_or_default();
         vec![
             cell(Tone::Faint, it.source),
             cell(Tone::Plain, &it.key),
@@ -79,18 +120,33 @@ fn evidence(page: &mut Page, evidence: &[Evidence]) {
 }
 
 pub fn inventory(page: &mut Page, report: &Inventory, explain: bool) {
-    page.heading(&format!("{} of {} loaded", report.loaded.len(), text::count(report.plugins.len(), "plugin")));
+    page.heading(&format!(
+        "{} of {} loaded",
+        report.loaded.len(),
+        text::count(report.plugins.len(), "plugin")
+    ));
     let mut rows = Vec::new();
     for plugin in &report.plugins {
         let is_loaded = plugin.state == LOADED;
         rows.push(vec![
-            if is_loaded { cell(Tone::Good, "✓") } else { cell(Tone::Faint, "-") },
+            if is_loaded {
+                cell(Tone::Good, "✓")
+            } else {
+                cell(Tone::Faint, "-")
+            },
             cell(Tone::Plain, &plugin.id),
             cell(Tone::Plain, plugin.version.as_deref().unwrap_or_default()),
-            cell(if is_loaded { Tone::Good } else { Tone::Wary }, plugin.state),
+            cell(
+                if is_loaded { Tone::Good } else { Tone::Wary },
+                plugin.state,
+            ),
             cell(
                 Tone::Faint,
-                if is_loaded && !explain { plugin.scope.as_deref().unwrap_or_default() } else { &plugin.reason },
+                if is_loaded && !explain {
+                    plugin.scope.as_deref().unwrap_or_default()
+                } else {
+                    &plugin.reason
+                },
             ),
         ]);
     }
@@ -98,8 +154,14 @@ pub fn inventory(page: &mut Page, report: &Inventory, explain: bool) {
     page.heading(&text::count(report.skills.len(), "skill"));
     let row = |skill: &crate::report::Skill| {
         let summary = || text::shorten(skill.description.as_deref().unwrap_or_default(), 60);
-        let last =
-            if explain { skill.path.clone().unwrap_or_else(|| "listed by the session".into()) } else { summary() };
+        let last = if explain {
+            skill
+                .path
+                .clone()
+                .unwrap_or_else(|| "listed by the session".into())
+        } else {
+            summary()
+        };
         vec![
             cell(Tone::Plain, &skill.id),
             cell(Tone::Plain, skill.version.as_deref().unwrap_or_default()),
@@ -120,27 +182,53 @@ fn status_tone(status: &str) -> Tone {
 }
 
 pub fn launch_verdict(page: &mut Page, report: &LaunchVerdict) {
-    let reason = report.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let reason = report
+        .reason
+        .map(|reason| format!(" ({reason})"))
+        .unwrap_or_default();
     page.line(&[
         (Tone::Strong, report.program),
         (Tone::Plain, ": "),
         (status_tone(report.verdict), report.verdict),
         (Tone::Plain, &reason),
     ]);
-    page.row("Version", Tone::Plain, report.version.as_deref().unwrap_or_default());
-    page.row("Path", Tone::Plain, report.path.as_deref().unwrap_or_default());
+    page.row(
+        "Version",
+        Tone::Plain,
+        report.version.as_deref().unwrap_or_default(),
+    );
+    page.row(
+        "Path",
+        Tone::Plain,
+        report.path.as_deref().unwrap_or_default(),
+    );
     page.row("Detail", Tone::Plain, &report.detail);
     page.row("Unset", Tone::Plain, &report.unset_env.join(", "));
-    page.row("Fix", Tone::Strong, report.fix.as_deref().unwrap_or_default());
+    page.row(
+        "Fix",
+        Tone::Strong,
+        report.fix.as_deref().unwrap_or_default(),
+    );
     page.warnings(&report.warnings);
 }
 
 fn question(page: &mut Page, question: &Question, channel: &str) {
     page.gap();
-    question.text.lines().for_each(|line| page.line(&[(Tone::Strong, line)]));
+    question
+        .text
+        .lines()
+        .for_each(|line| page.line(&[(Tone::Strong, line)]));
     let row = |choice: &crate::report::Choice| {
-        let mark = if question.recommended.as_ref() == Some(&choice.id) { " (recommended)" } else { "" };
-        let label = if choice.label == choice.id { "" } else { &choice.label };
+        let mark = if question.recommended.as_ref() == Some(&choice.id) {
+            " (recommended)"
+        } else {
+            ""
+        };
+        let label = if choice.label == choice.id {
+            ""
+        } else {
+            &choice.label
+        };
         vec![
             cell(Tone::Strong, &choice.id),
             cell(Tone::Plain, label),
@@ -148,13 +236,28 @@ fn question(page: &mut Page, question: &Question, channel: &str) {
         ]
     };
     let by_model = matches!(channel, "model" | "elicitation");
-    page.table(&if by_model { &question.options } else { &question.choices }.iter().map(row).collect::<Vec<_>>());
+    page.table(
+        &if by_model {
+            &question.options
+        } else {
+            &question.choices
+        }
+        .iter()
+        .map(row)
+        .collect::<Vec<_>>(),
+    );
     let lead = match channel {
-        _ if by_model => format!("Ask the user (with {}, if you have it), then run", LAYOUT.question_tool),
+        _ if by_model => format!(
+            "Ask the user (with {}, if you have it), then run",
+            LAYOUT.question_tool
+        ),
         "none" => "Nobody can be asked here. Run".into(),
         _ => "No answer was given. Run".into(),
     };
-    page.line(&[(Tone::Plain, &format!("{lead} this again with --answer {}=ID", question.id))]);
+    page.line(&[(
+        Tone::Plain,
+        &format!("{lead} this again with --answer {}=ID", question.id),
+    )]);
 }
 
 /// An answer is its id alone, so that a shell can capture it.
@@ -167,15 +270,30 @@ pub fn response(page: &mut Page, report: &Response) {
 
 pub fn vetting(page: &mut Page, report: &Vetting) {
     if !report.accepted {
-        page.line(&[(Tone::Wary, "use the fallback"), (Tone::Plain, ": "), (Tone::Plain, &report.fallback)]);
-        return page.row("Reason", Tone::Plain, report.reason.as_deref().unwrap_or_default());
+        page.line(&[
+            (Tone::Wary, "use the fallback"),
+            (Tone::Plain, ": "),
+            (Tone::Plain, &report.fallback),
+        ]);
+        return page.row(
+            "Reason",
+            Tone::Plain,
+            report.reason.as_deref().unwrap_or_default(),
+        );
     }
-    let counts = report.results.as_ref().and_then(|results| results.as_array()).map(|results| {
-        format!(
-            ": {}, {} dropped; --json lists them",
-            text::count(results.len(), "new result"),
-            text::count(report.duplicates as usize, "duplicate")
-        )
-    });
-    page.line(&[(Tone::Good, "accepted"), (Tone::Plain, &counts.unwrap_or_default())]);
+    let counts = report
+        .results
+        .as_ref()
+        .and_then(|results| results.as_array())
+        .map(|results| {
+            format!(
+                ": {}, {} dropped; --json lists them",
+                text::count(results.len(), "new result"),
+                text::count(report.duplicates as usize, "duplicate")
+            )
+        });
+    page.line(&[
+        (Tone::Good, "accepted"),
+        (Tone::Plain, &counts.unwrap_or_default()),
+    ]);
 }

@@ -31,7 +31,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(coloured: bool) -> Self {
-        Self { text: String::new(), coloured }
+        Self {
+            text: String::new(),
+            coloured,
+        }
     }
 
     fn write(&mut self, tone: Tone, text: &str) {
@@ -45,11 +48,17 @@ impl Page {
             Tone::Wary => "33",
         };
         let text = printable(text);
-        if code.is_empty() { self.text += &text } else { self.text.extend(["\x1b[", code, "m", &text, "\x1b[0m"]) }
+        if code.is_empty() {
+            self.text += &text
+        } else {
+            self.text.extend(["\x1b[", code, "m", &text, "\x1b[0m"])
+        }
     }
 
     pub fn line(&mut self, parts: &[(Tone, &str)]) {
-        parts.iter().for_each(|(tone, text)| self.write(*tone, text));
+        parts
+            .iter()
+            .for_each(|(tone, text)| self.write(*tone, text));
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
@@ -71,7 +80,10 @@ impl Page {
         if !value.is_empty() {
             self.line(&[
                 (Tone::Faint, label),
-                (Tone::Plain, &" ".repeat(LABEL_WIDTH.saturating_sub(label.len()))),
+                (
+                    Tone::Plain,
+                    &" ".repeat(LABEL_WIDTH.saturating_sub(label.len())),
+                ),
                 (tone, value),
             ]);
         }
@@ -89,7 +101,11 @@ impl Page {
         }
         for row in rows {
             self.text += "  ";
-            for (cell, most) in row.iter().zip(&widths).filter(|(cell, most)| **most > 0 || !cell.1.is_empty()) {
+            for (cell, most) in row
+                .iter()
+                .zip(&widths)
+                .filter(|(cell, most)| **most > 0 || !cell.1.is_empty())
+            {
                 self.write(cell.0, &cell.1);
                 self.text += &" ".repeat(most.saturating_sub(width(cell)) + 2);
             }
@@ -101,6 +117,8 @@ impl Page {
         if !warnings.is_empty() {
             self.gap();
         }
-        warnings.iter().for_each(|warning| self.line(&[(Tone::Wary, "warning: "), (Tone::Plain, &warning.message)]));
+        warnings.iter().for_each(|warning| {
+            self.line(&[(Tone::Wary, "warning: "), (Tone::Plain, &warning.message)])
+        });
     }
 }

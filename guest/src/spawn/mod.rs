@@ -24,26 +24,59 @@ struct Obstacle {
 type Clear = core::result::Result<(), Obstacle>;
 
 fn blocked(reason: &'static str, detail: String, fix: String) -> Clear {
-    Err(Obstacle { verdict: "blocked", reason, detail, fix })
+    Err(Obstacle {
+        verdict: "blocked",
+        reason,
+        detail,
+        fix,
+    })
 }
 
 fn unknown(reason: &'static str, detail: String, fix: String) -> Clear {
-    Err(Obstacle { verdict: "unknown", reason, detail, fix })
+    Err(Obstacle {
+        verdict: "unknown",
+        reason,
+        detail,
+        fix,
+    })
 }
 
 /// The variable that shows the caller to be inside a session of `target`.
-pub fn nesting_marker(machine: &Machine, target: &Target) -> core::result::Result<Option<&'static str>, Denied> {
-    let marker = target.nested_variables.iter().copied().find(|name| machine.flag(name));
-    if machine.denies("env") { Err(Denied) } else { Ok(marker) }
+pub fn nesting_marker(
+    machine: &Machine,
+    target: &Target,
+) -> core::result::Result<Option<&'static str>, Denied> {
+    let marker = target
+        .nested_variables
+        .iter()
+        .copied()
+        .find(|name| machine.flag(name));
+    if machine.denies("env") {
+        Err(Denied)
+    } else {
+        Ok(marker)
+    }
 }
 
 pub fn spawn(facts: &Facts, host: &dyn Host, launch: &Launch) -> Result<LaunchVerdict> {
-    let target =
-        Target::find(&launch.program).ok_or_else(|| Error::unknown("program", &launch.program, &Target::programs()))?;
-    if let Some(given) = launch.target_version.as_ref().filter(|given| version::parse(given).is_none()) {
-        return Err(Error::usage(&format!("the target version `{given}` is not a version"), "write it like 2.1.50"));
+    let target = Target::find(&launch.program)
+        .ok_or_else(|| Error::unknown("program", &launch.program, &Target::programs()))?;
+    if let Some(given) = launch
+        .target_version
+        .as_ref()
+        .filter(|given| version::parse(given).is_none())
+    {
+        return Err(Error::usage(
+            &format!("the target version `{given}` is not a version"),
+            "write it like 2.1.50",
+        ));
     }
-    Ok(judge(facts, target, launch.target_version.clone(), launch.probe.then_some(host)))
+    Ok(judge(
+        facts,
+        target,
+        launch.target_version.clone(),
+        launch.probe.then_some(host),
+    ))
 }
 
 /// `prober` is the host, when the caller allows it to start the program.
@@ -60,25 +93,48 @@ pub fn judge(
         reason: None,
         version,
         path: None,
-        nested: nesting_marker(facts.machine, target).ok().map(|marker| marker.is_some()),
+        nested: nesting_marker(facts.machine, target)
+            .ok()
+            .map(|marker| marker.is_some()),
         unset_env: Vec::new(),
         detail: String::new(),
         fix: None,
         warnings: Vec::new(),
     };
-    let mut trial = Trial { facts, target, prober, report };
+    let mut trial = Trial {
+        facts,
+        target,
+        prober,
+        report,
+    };
     let outcome = trial
         .installed()
         .and_then(|()| trial.online())
         .and_then(|()| trial.unguarded())
         .and_then(|()| trial.logged_in());
-    let detail = format!("nothing is known to keep {} from starting here", trial.subject());
-    let report = LaunchVerdict { detail, warnings: facts.machine.warnings(), ..trial.report };
+    let detail = format!(
+        "nothing is known to keep {} from starting here",
+        trial.subject()
+    );
+    let report = LaunchVerdict {
+        detail,
+        warnings: facts.machine.warnings(),
+        ..trial.report
+    };
     match outcome {
         Ok(()) => report,
-        Err(Obstacle { verdict, reason, detail, fix }) => {
-            LaunchVerdict { verdict, reason: Some(reason), detail, fix: Some(fix), ..report }
-        }
+        Err(Obstacle {
+            verdict,
+            reason,
+            detail,
+            fix,
+        }) => LaunchVerdict {
+            verdict,
+            reason: Some(reason),
+            detail,
+            fix: Some(fix),
+            ..report
+        },
     }
 }
 
@@ -92,11 +148,19 @@ struct Trial<'a> {
 impl Trial<'_> {
     fn subject(&self) -> String {
         let name = Agent::find(self.target.agent).map_or(self.target.program, |agent| agent.name);
-        self.report.version.as_ref().map_or(name.into(), |version| format!("{name} {version}"))
+        self.report
+            .version
+            .as_ref()
+            .map_or(name.into(), |version| format!("{name} {version}"))
     }
 
     fn installed(&mut self) -> Clear {
-        let (machine, Target { program, package, .. }) = (self.facts.machine, self.target);
+        let (
+            machine,
+            Target {
+                program, package, ..
+            },
+        ) = (self.facts.machine, self.target);
         let found = match program::find(machine, program) {
             // A bundled copy is not on PATH, so there is nothing to find or to probe.
             _ if self.report.version.is_some() && !machine.denies("env") => return Ok(()),
@@ -121,9 +185,12 @@ impl Trial<'_> {
         match self.probe(&["--version"]) {
             None => Ok(()),
             Some(Ok((Some(0), output))) => {
-                let told = output.split_whitespace().find(|word| word.contains('.') && version::parse(word).is_some());
-                self.report.version =
-                    told.map(|word| word.trim_start_matches('v').into()).or(self.report.version.take());
+                let told = output
+                    .split_whitespace()
+                    .find(|word| word.contains('.') && version::parse(word).is_some());
+                self.report.version = told
+                    .map(|word| word.trim_start_matches('v').into())
+                    .or(self.report.version.take());
                 Ok(())
             }
             Some(Ok((None, _))) => unknown(
@@ -145,20 +212,37 @@ impl Trial<'_> {
     }
 
     fn probe(&self, args: &[&str]) -> Option<core::result::Result<(Option<i32>, String), String>> {
-        Some(self.prober?.probe(self.report.path.as_ref()?, args).map(|probed| (probed.code, probed.output)))
+        Some(
+            self.prober?
+                .probe(self.report.path.as_ref()?, args)
+                .map(|probed| (probed.code, probed.output)),
+        )
     }
 
     fn online(&self) -> Clear {
         if self.facts.detected.report.network.is_none() {
             return Ok(());
         }
-        let detail = format!("this sandbox has no network, so {} would hang", self.subject());
-        blocked("no-network", detail, "Run it outside the sandbox, or give the sandbox network access.".into())
+        let detail = format!(
+            "this sandbox has no network, so {} would hang",
+            self.subject()
+        );
+        blocked(
+            "no-network",
+            detail,
+            "Run it outside the sandbox, or give the sandbox network access.".into(),
+        )
     }
 
     fn unguarded(&mut self) -> Clear {
-        let Target { guard_variable, guard_versions, .. } = *self.target;
-        if guard_variable.is_empty() || self.facts.machine.var(guard_variable).as_deref() != Some("1") {
+        let Target {
+            guard_variable,
+            guard_versions,
+            ..
+        } = *self.target;
+        if guard_variable.is_empty()
+            || self.facts.machine.var(guard_variable).as_deref() != Some("1")
+        {
             return Ok(());
         }
         let is_guarded = within(guard_versions, self.report.version.as_deref());
@@ -178,19 +262,40 @@ impl Trial<'_> {
             "the version of {} is not known, and releases {guard_versions} refuse to start inside another session",
             self.subject()
         );
-        unknown("version-unknown", detail, fix + ", or ask again with --probe or --target-version.")
+        unknown(
+            "version-unknown",
+            detail,
+            fix + ", or ask again with --probe or --target-version.",
+        )
     }
 
     fn logged_in(&self) -> Clear {
-        let Target { stripped_variable, login_variables, login_probe, program, .. } = *self.target;
-        let Some(other_login) = login_variables.first() else { return Ok(()) };
-        let fix = format!("Log in once from a terminal, or set {other_login}, which children inherit.");
+        let Target {
+            stripped_variable,
+            login_variables,
+            login_probe,
+            program,
+            ..
+        } = *self.target;
+        let Some(other_login) = login_variables.first() else {
+            return Ok(());
+        };
+        let fix =
+            format!("Log in once from a terminal, or set {other_login}, which children inherit.");
         // An older release would take these arguments for a prompt, and call a model.
-        if within(self.target.stripping_versions, self.report.version.as_deref()) == Some(true) {
+        if within(
+            self.target.stripping_versions,
+            self.report.version.as_deref(),
+        ) == Some(true)
+        {
             match self.probe(login_probe) {
                 Some(Ok((Some(0), _))) => return Ok(()),
                 Some(Ok((Some(_), _))) => {
-                    return blocked("no-login", format!("`{program} {}` finds no login", login_probe.join(" ")), fix);
+                    return blocked(
+                        "no-login",
+                        format!("`{program} {}` finds no login", login_probe.join(" ")),
+                        fix,
+                    );
                 }
                 _ => {}
             }
@@ -201,19 +306,40 @@ impl Trial<'_> {
         let detail = format!(
             "no login is visible, and this session keeps {stripped_variable} from its children; one in a keychain cannot be seen"
         );
-        unknown("no-login", detail, fix + " --probe asks the program itself.")
+        unknown(
+            "no-login",
+            detail,
+            fix + " --probe asks the program itself.",
+        )
     }
 
     fn parent_strips_login(&self) -> bool {
-        let parent = self.facts.detected.report.agent.as_ref().filter(|agent| agent.id == self.target.agent);
-        let by_version = within(self.target.stripping_versions, parent.and_then(|agent| agent.version.as_deref()));
+        let parent = self
+            .facts
+            .detected
+            .report
+            .agent
+            .as_ref()
+            .filter(|agent| agent.id == self.target.agent);
+        let by_version = within(
+            self.target.stripping_versions,
+            parent.and_then(|agent| agent.version.as_deref()),
+        );
         by_version.unwrap_or_else(|| self.facts.machine.flag(self.target.stripping_marker))
     }
 
     fn has_login(&self) -> bool {
         let machine = self.facts.machine;
-        let is_on = |name: &&str| machine.var(name).is_some_and(|value| text::is_truthy(&value));
-        let in_settings = |pointer: &&str| self.facts.agent_setting(pointer, Exposure::Presence).is_ok();
+        let is_on = |name: &&str| {
+            machine
+                .var(name)
+                .is_some_and(|value| text::is_truthy(&value))
+        };
+        let in_settings = |pointer: &&str| {
+            self.facts
+                .agent_setting(pointer, Exposure::Presence)
+                .is_ok()
+        };
         self.target.login_variables.iter().any(is_on)
             || self
                 .facts

@@ -8,7 +8,12 @@ use crate::prelude::*;
 /// Keeps the first of each, in order.
 pub fn remove(mut results: Vec<Value>, built_in: &[Value], keys: &[String]) -> Vec<Value> {
     let identities = |record: &Value| -> Vec<String> {
-        let of_key = |key: &String| identity(&key.to_ascii_lowercase(), &json::scalar(super::field(record, key)?)?);
+        let of_key = |key: &String| {
+            identity(
+                &key.to_ascii_lowercase(),
+                &json::scalar(super::field(record, key)?)?,
+            )
+        };
         let mut identities = Vec::new();
         crate::text::extend_new(&mut identities, keys.iter().filter_map(of_key).collect());
         identities
@@ -16,15 +21,27 @@ pub fn remove(mut results: Vec<Value>, built_in: &[Value], keys: &[String]) -> V
     let mut seen = BTreeSet::new();
     seen.extend(built_in.iter().flat_map(identities));
     // Every id of a duplicate is remembered too, since a third copy may share only that one.
-    results.retain(|record| identities(record).into_iter().filter(|id| !seen.insert(id.clone())).count() == 0);
+    results.retain(|record| {
+        identities(record)
+            .into_iter()
+            .filter(|id| !seen.insert(id.clone()))
+            .count()
+            == 0
+    });
     results
 }
 
 fn identity(key: &str, value: &str) -> Option<String> {
     let value = value.trim().to_lowercase();
     let plain: String = match key {
-        "doi" => value[value.find("10.")?..].trim_end_matches(['.', '/']).replace("%2f", "/"),
-        "pmid" => value.chars().filter(char::is_ascii_digit).skip_while(|digit| *digit == '0').collect(),
+        "doi" => value[value.find("10.")?..]
+            .trim_end_matches(['.', '/'])
+            .replace("%2f", "/"),
+        "pmid" => value
+            .chars()
+            .filter(char::is_ascii_digit)
+            .skip_while(|digit| *digit == '0')
+            .collect(),
         "title" => value.chars().filter(|c| c.is_alphanumeric()).collect(),
         "url" => {
             let address = address(&value);
@@ -41,9 +58,17 @@ fn identity(key: &str, value: &str) -> Option<String> {
 
 /// Without the scheme, `www.`, the fragment, tracking parameters and a final slash.
 fn address(url: &str) -> String {
-    let url = url.split_once("://").map_or(url, |(_, rest)| rest).trim_start_matches("www.");
+    let url = url
+        .split_once("://")
+        .map_or(url, |(_, rest)| rest)
+        .trim_start_matches("www.");
     let url = url.split('#').next().unwrap_or_default();
     let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    let parameters = query.split('&').filter(|parameter| !parameter.is_empty() && !parameter.starts_with("utm_"));
-    parameters.fold(path.trim_end_matches('/').into(), |address: String, parameter| address + "&" + parameter)
+    let parameters = query
+        .split('&')
+        .filter(|parameter| !parameter.is_empty() && !parameter.starts_with("utm_"));
+    parameters.fold(
+        path.trim_end_matches('/').into(),
+        |address: String, parameter| address + "&" + parameter,
+    )
 }

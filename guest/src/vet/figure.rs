@@ -17,7 +17,10 @@ pub fn judge(bytes: &[u8], claimed: &str, allowed: &[String]) -> Judged<()> {
         other => String::from(other),
     };
     if !allowed.contains(&claimed) {
-        return Err(format!("does not claim to be {}", text::list(allowed, "or")));
+        return Err(format!(
+            "does not claim to be {}",
+            text::list(allowed, "or")
+        ));
     }
     match sniff(bytes) {
         None => Err(format!("is not a {claimed} file")),
@@ -36,9 +39,24 @@ fn sniff(bytes: &[u8]) -> Option<(&'static str, bool)> {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => ("png", ends_near(b"IEND")),
         [0xff, 0xd8, 0xff, ..] => ("jpeg", ends_near(&[0xff, 0xd9])),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => ("gif", tail.ends_with(b";")),
-        [b'R', b'I', b'F', b'F', a, b, c, d, b'W', b'E', b'B', b'P', ..] => {
-            ("webp", u32::from_le_bytes([*a, *b, *c, *d]) as usize <= bytes.len() - 8)
-        }
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            a,
+            b,
+            c,
+            d,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => (
+            "webp",
+            u32::from_le_bytes([*a, *b, *c, *d]) as usize <= bytes.len() - 8,
+        ),
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => ("tiff", bytes.len() > 8),
         [b'%', b'P', b'D', b'F', b'-', ..] => ("pdf", ends_near(b"%%EOF")),
         [b'%', b'!', b'P', b'S', ..] | [0xc5, 0xd0, 0xd3, 0xc6, ..] => ("eps", true),
@@ -59,6 +77,13 @@ fn svg_is_whole(text: &str) -> Option<bool> {
         };
         rest = rest.split_once(end)?.1.trim_start();
     }
-    let inside = rest.strip_prefix("<svg").filter(|inside| inside.starts_with([' ', '\n', '\t', '>', '/']))?;
-    Some(inside.contains("</svg") || inside.split_once('>').is_some_and(|(tag, _)| tag.ends_with('/')))
+    let inside = rest
+        .strip_prefix("<svg")
+        .filter(|inside| inside.starts_with([' ', '\n', '\t', '>', '/']))?;
+    Some(
+        inside.contains("</svg")
+            || inside
+                .split_once('>')
+                .is_some_and(|(tag, _)| tag.ends_with('/')),
+    )
 }

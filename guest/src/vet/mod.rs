@@ -19,25 +19,49 @@ use crate::report::{SCHEMA, Vetting};
 /// The error is why the result is refused, to follow its path.
 type Judged<T> = core::result::Result<T, String>;
 
-pub fn vet(host: &dyn Host, profile: &Profile, submission: &Submission, explain: bool) -> Result<Vetting> {
-    let ids: Vec<&str> = profile.integrations.iter().map(|it| it.id.as_str()).collect();
-    let integration = profile.integrations.iter().find(|it| it.id == submission.integration);
-    let integration = integration.ok_or_else(|| Error::unknown("integration", &submission.integration, &ids))?;
+pub fn vet(
+    host: &dyn Host,
+    profile: &Profile,
+    submission: &Submission,
+    explain: bool,
+) -> Result<Vetting> {
+    let ids: Vec<&str> = profile
+        .integrations
+        .iter()
+        .map(|it| it.id.as_str())
+        .collect();
+    let integration = profile
+        .integrations
+        .iter()
+        .find(|it| it.id == submission.integration);
+    let integration =
+        integration.ok_or_else(|| Error::unknown("integration", &submission.integration, &ids))?;
     let rules = &integration.vet;
     let unused = [
         ("--against", &submission.against, &rules.dedupe, "dedupe"),
         ("--format", &submission.format, &rules.formats, "formats"),
     ];
-    if let Some((flag, .., rule)) = unused.iter().find(|(_, given, rule, _)| given.is_some() && rule.is_empty()) {
+    if let Some((flag, .., rule)) = unused
+        .iter()
+        .find(|(_, given, rule, _)| given.is_some() && rule.is_empty())
+    {
         return Err(Error::usage(
-            &format!("{} has no `{rule}` rule, so {flag} would do nothing", integration.id),
+            &format!(
+                "{} has no `{rule}` rule, so {flag} would do nothing",
+                integration.id
+            ),
             &format!("leave out {flag}"),
         ));
     }
-    let built_in =
-        submission.against.as_deref().map(|path| built_in_results(host, path)).transpose()?.unwrap_or_default();
+    let built_in = submission
+        .against
+        .as_deref()
+        .map(|path| built_in_results(host, path))
+        .transpose()?
+        .unwrap_or_default();
 
-    let judged = judge(host, rules, submission).map_err(|cause| format!("{} {cause}", submission.path));
+    let judged =
+        judge(host, rules, submission).map_err(|cause| format!("{} {cause}", submission.path));
     let judged = judged.and_then(|records| submission.objection.clone().map_or(Ok(records), Err));
     let mut report = Vetting {
         schema: SCHEMA,
@@ -65,18 +89,31 @@ pub fn vet(host: &dyn Host, profile: &Profile, submission: &Submission, explain:
 fn built_in_results(host: &dyn Host, path: &str) -> Result<Vec<Value>> {
     let read = api::read_text(host, path, MAX_FILE_BYTES).and_then(|text| records(&text));
     read.map_err(|cause| {
-        Error::new("input", &format!("{path} {cause}"), "give the built-in results as a JSON list of objects")
+        Error::new(
+            "input",
+            &format!("{path} {cause}"),
+            "give the built-in results as a JSON list of objects",
+        )
     })
 }
 
 /// A list of objects, an object that has one as `results`, or one object.
 fn records(text: &str) -> Judged<Vec<Value>> {
     let mut document = json::parse(text)?;
-    let records = match document.get_mut("results").filter(|it| it.is_array()).map(Value::take).unwrap_or(document) {
+    let records = match document
+        .get_mut("results")
+        .filter(|it| it.is_array())
+        .map(Value::take)
+        .unwrap_or(document)
+    {
         Value::Array(records) => records,
         other => vec![other],
     };
-    if records.iter().all(Value::is_object) { Ok(records) } else { Err("is not a list of objects".into()) }
+    if records.iter().all(Value::is_object) {
+        Ok(records)
+    } else {
+        Err("is not a list of objects".into())
+    }
 }
 
 /// Gives the records, when a rule is about them.
@@ -85,7 +122,10 @@ fn judge(host: &dyn Host, rules: &VetRules, submission: &Submission) -> Judged<V
         let bytes = host
             .read_input(&submission.path, MAX_INPUT_BYTES + 1)
             .map_err(|cause| format!("cannot be read: {cause}"))?;
-        let claimed = submission.format.as_deref().or_else(|| Some(submission.path.rsplit_once('.')?.1));
+        let claimed = submission
+            .format
+            .as_deref()
+            .or_else(|| Some(submission.path.rsplit_once('.')?.1));
         figure::judge(&bytes, claimed.unwrap_or_default(), &rules.formats)?;
         if rules.forbidden.is_empty() {
             return Ok(Vec::new());
@@ -96,7 +136,11 @@ fn judge(host: &dyn Host, rules: &VetRules, submission: &Submission) -> Judged<V
         return Err("is empty".into());
     }
     let words = spaced(&text);
-    if let Some(term) = rules.forbidden.iter().find(|term| has_term(&words, spaced(term).trim())) {
+    if let Some(term) = rules
+        .forbidden
+        .iter()
+        .find(|term| has_term(&words, spaced(term).trim()))
+    {
         return Err(format!("has the forbidden term \"{term}\""));
     }
     if rules.required.is_empty() && rules.dedupe.is_empty() {
@@ -107,7 +151,11 @@ fn judge(host: &dyn Host, rules: &VetRules, submission: &Submission) -> Judged<V
         return Err("has no results".into());
     }
     for (index, record) in records.iter().enumerate() {
-        if let Some(name) = rules.required.iter().find(|name| field(record, name).is_none()) {
+        if let Some(name) = rules
+            .required
+            .iter()
+            .find(|name| field(record, name).is_none())
+        {
             return Err(format!("has no `{name}` in record {}", index + 1));
         }
     }
@@ -116,8 +164,19 @@ fn judge(host: &dyn Host, rules: &VetRules, submission: &Submission) -> Judged<V
 
 /// A value that is not empty, by a key in any case or by a JSON pointer.
 fn field<'a>(record: &'a Value, name: &str) -> Option<&'a Value> {
-    let by_key = || record.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-    if name.starts_with('/') { record.pointer(name) } else { by_key() }.filter(|value| match value {
+    let by_key = || {
+        record
+            .as_object()?
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
+    };
+    if name.starts_with('/') {
+        record.pointer(name)
+    } else {
+        by_key()
+    }
+    .filter(|value| match value {
         Value::Null => false,
         Value::String(text) => !text.trim().is_empty(),
         Value::Array(items) => !items.is_empty(),
@@ -127,12 +186,18 @@ fn field<'a>(record: &'a Value, name: &str) -> Option<&'a Value> {
 
 /// In lower case with single spaces, so that a phrase is found across a line break.
 fn spaced(text: &str) -> String {
-    text.to_lowercase().split_whitespace().flat_map(|word| [word, " "]).collect::<String>().replace('’', "'")
+    text.to_lowercase()
+        .split_whitespace()
+        .flat_map(|word| [word, " "])
+        .collect::<String>()
+        .replace('’', "'")
 }
 
 fn has_term(text: &str, term: &str) -> bool {
     let is_word = char::is_alphanumeric;
     let joins = |left: &str, right: &str| left.ends_with(is_word) && right.starts_with(is_word);
     !term.is_empty()
-        && text.match_indices(term).any(|(at, _)| !joins(&text[..at], term) && !joins(term, &text[at + term.len()..]))
+        && text
+            .match_indices(term)
+            .any(|(at, _)| !joins(&text[..at], term) && !joins(term, &text[at + term.len()..]))
 }

@@ -33,10 +33,18 @@ impl Context {
         };
         let is_names = |value: &Value| names(value).is_some();
         Ok(Self {
-            tools: take("tools", "a list of names", is_names)?.as_ref().and_then(names),
-            skills: take("skills", "a list of names", is_names)?.as_ref().and_then(names),
-            prompt: take("prompt", "text", Value::is_string)?.as_ref().and_then(json::scalar),
-            mcp_client: take("mcp_client", "an object with a `name`", |client| client["name"].is_string())?,
+            tools: take("tools", "a list of names", is_names)?
+                .as_ref()
+                .and_then(names),
+            skills: take("skills", "a list of names", is_names)?
+                .as_ref()
+                .and_then(names),
+            prompt: take("prompt", "text", Value::is_string)?
+                .as_ref()
+                .and_then(json::scalar),
+            mcp_client: take("mcp_client", "an object with a `name`", |client| {
+                client["name"].is_string()
+            })?,
             hook_input: take("hook_input", "an object", Value::is_object)?,
         })
     }
@@ -44,5 +52,9 @@ impl Context {
 
 /// Names, or objects that have one, as MCP's `tools/list` gives.
 fn names(value: &Value) -> Option<Vec<String>> {
-    value.as_array()?.iter().map(|item| item.as_str().or(item["name"].as_str()).map(String::from)).collect()
+    value
+        .as_array()?
+        .iter()
+        .map(|item| item.as_str().or(item["name"].as_str()).map(String::from))
+        .collect()
 }

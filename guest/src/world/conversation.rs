@@ -37,9 +37,16 @@ impl Machine<'_> {
     /// Readers note the excerpts that they use, with [`Recording::prompt`](super::Recording::prompt).
     pub fn peek_prompt(&self) -> Option<&str> {
         let fetch = || {
-            let prompt = self.context.prompt.clone().or_else(|| self.world.prompt())?;
+            let prompt = self
+                .context
+                .prompt
+                .clone()
+                .or_else(|| self.world.prompt())?;
             if prompt.len() > MAX_FILE_BYTES {
-                self.warn(format!("the prompt is larger than {} MiB, so it was not read", MAX_FILE_BYTES >> 20));
+                self.warn(format!(
+                    "the prompt is larger than {} MiB, so it was not read",
+                    MAX_FILE_BYTES >> 20
+                ));
                 return None;
             }
             self.note(|recording| recording.prompt(String::new()));
@@ -51,26 +58,44 @@ impl Machine<'_> {
     pub fn tools(&self) -> &Tools {
         self.conversation.tools.get_or_init(|| {
             let given = self.context.tools.clone().or_else(|| self.world.tools());
-            let deferred = self.peek_prompt().map(prompt::deferred_tools).unwrap_or_default();
+            let deferred = self
+                .peek_prompt()
+                .map(prompt::deferred_tools)
+                .unwrap_or_default();
             self.note(|recording| {
                 recording.set("tools", given.clone().map(sorted).into());
                 if !deferred.is_empty() {
-                    recording.prompt(format!("<deferred-tools>\n{}\n</deferred-tools>", deferred.join("\n")));
+                    recording.prompt(format!(
+                        "<deferred-tools>\n{}\n</deferred-tools>",
+                        deferred.join("\n")
+                    ));
                 }
             });
-            Tools { complete: given.is_some(), names: sorted(given.into_iter().flatten().chain(deferred)) }
+            Tools {
+                complete: given.is_some(),
+                names: sorted(given.into_iter().flatten().chain(deferred)),
+            }
         })
     }
 
     /// The session's own list of skills, sorted: the given one, else the prompt's.
     pub fn listed_skills(&self) -> Option<Vec<String>> {
-        if let Some(given) = self.context.skills.clone().or_else(|| self.world.skills()).map(sorted) {
+        if let Some(given) = self
+            .context
+            .skills
+            .clone()
+            .or_else(|| self.world.skills())
+            .map(sorted)
+        {
             self.note(|recording| recording.set("skills", given.clone().into()));
             return Some(given);
         }
         let listed = sorted(prompt::skills(self.peek_prompt()?)?);
         self.note(|recording| {
-            let names: String = listed.iter().map(|name| format!("<name>{name}</name>\n")).collect();
+            let names: String = listed
+                .iter()
+                .map(|name| format!("<name>{name}</name>\n"))
+                .collect();
             recording.prompt(format!("<{0}>\n{names}</{0}>", LAYOUT.skill_blocks[0]));
         });
         Some(listed)
@@ -78,7 +103,11 @@ impl Machine<'_> {
 
     pub fn mcp_client(&self) -> Option<&Value> {
         let fetch = || {
-            let client = self.context.mcp_client.clone().or_else(|| self.world.mcp_client())?;
+            let client = self
+                .context
+                .mcp_client
+                .clone()
+                .or_else(|| self.world.mcp_client())?;
             let client = json::prune(client, &["/name", "/version", "/capabilities/elicitation"]);
             self.note(|recording| recording.set("mcp_client", client.clone()));
             Some(client)
@@ -89,7 +118,11 @@ impl Machine<'_> {
     /// A tool's input may hold anything, so it is not noted.
     pub fn peek_hook_input(&self) -> Option<&Value> {
         let fetch = || {
-            let input = self.context.hook_input.clone().or_else(|| self.world.hook_input())?;
+            let input = self
+                .context
+                .hook_input
+                .clone()
+                .or_else(|| self.world.hook_input())?;
             self.note(|recording| recording.set("hook_input", json::object([])));
             Some(input)
         };

@@ -66,7 +66,10 @@ impl Machine<'_> {
     /// Names the project's folders and the agent's extra settings files, to the host too. Only the first call counts.
     pub fn confine(&self, project: &[String], settings: &[String]) {
         self.world.confine(&[project, settings].concat());
-        self.files.project_roots.borrow_mut().extend(project.iter().filter_map(|root| self.real_path(root)));
+        self.files
+            .project_roots
+            .borrow_mut()
+            .extend(project.iter().filter_map(|root| self.real_path(root)));
     }
 
     /// Grants a config or plugin folder that the user's own configuration names.
@@ -76,7 +79,9 @@ impl Machine<'_> {
 
     /// Grants one place in a folder that a project may have chosen. A link at `relative` widens nothing.
     pub fn grant_below(&self, folder: &str, relative: &str) {
-        if let Some(real) = self.real_path(folder).map(|real| self.paths.join(&real, relative))
+        if let Some(real) = self
+            .real_path(folder)
+            .map(|real| self.paths.join(&real, relative))
             && !self.is_below(&real, &self.files.granted_roots)
         {
             self.files.granted_roots.borrow_mut().push(real);
@@ -84,7 +89,10 @@ impl Machine<'_> {
     }
 
     fn is_below(&self, real: &str, roots: &RefCell<Vec<String>>) -> bool {
-        roots.borrow().iter().any(|root| self.paths.within(real, root))
+        roots
+            .borrow()
+            .iter()
+            .any(|root| self.paths.within(real, root))
     }
 
     pub fn real_path(&self, path: &str) -> Option<String> {
@@ -96,7 +104,8 @@ impl Machine<'_> {
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.locate(path).is_ok_and(|located| located.entry == Entry::Folder)
+        self.locate(path)
+            .is_ok_and(|located| located.entry == Entry::Folder)
     }
 
     /// What an absolute, plain path leads to.
@@ -104,7 +113,8 @@ impl Machine<'_> {
         if self.denies("fs") {
             return Err(Fault::Denied);
         }
-        let is_deep = path.len() > 2 * MAX_PATH_PARTS && self.paths.components(path).count() > MAX_PATH_PARTS;
+        let is_deep =
+            path.len() > 2 * MAX_PATH_PARTS && self.paths.components(path).count() > MAX_PATH_PARTS;
         if is_deep || path.len() > MAX_PATH_BYTES || path.contains('\0') {
             return Err(Fault::Absent);
         }
@@ -113,7 +123,10 @@ impl Machine<'_> {
 
     fn follow(&self, path: &str) -> Result<Located, Fault> {
         match self.paths.parent(path) {
-            None => Ok(Located { real: path.into(), entry: Entry::Folder }),
+            None => Ok(Located {
+                real: path.into(),
+                entry: Entry::Folder,
+            }),
             Some(parent) => self.step(self.locate_folder(parent)?, self.paths.name(path), &mut 0),
         }
     }
@@ -125,7 +138,10 @@ impl Machine<'_> {
         let located = self.follow(path);
         // A manifest can name long paths without end, but only so many exist.
         if located.is_ok() || path.len() <= 2 * MAX_PATH_PARTS {
-            self.files.folders.borrow_mut().insert(path.into(), located.clone());
+            self.files
+                .folders
+                .borrow_mut()
+                .insert(path.into(), located.clone());
         }
         located
     }
@@ -136,17 +152,33 @@ impl Machine<'_> {
         }
         let real = self.paths.join(&from.real, name);
         if name == ".." {
-            return Ok(Located { real, entry: Entry::Folder });
+            return Ok(Located {
+                real,
+                entry: Entry::Folder,
+            });
         }
         let entry = self.world.stat(&real);
         self.note(|recording| recording.entry(&real, &entry));
-        match entry.map_err(|refusal| self.fault(refusal))?.ok_or(Fault::Absent)? {
-            Entry::Link(_) if *links == MAX_LINKS => Err(Fault::Broken("is a loop of links".into())),
+        match entry
+            .map_err(|refusal| self.fault(refusal))?
+            .ok_or(Fault::Absent)?
+        {
+            Entry::Link(_) if *links == MAX_LINKS => {
+                Err(Fault::Broken("is a loop of links".into()))
+            }
             Entry::Link(target) => {
                 *links += 1;
-                let (start, rest) = self.paths.split_root(&target).unwrap_or((from.real, &target));
-                let start = Located { real: start, entry: Entry::Folder };
-                self.paths.components(rest).try_fold(start, |from, name| self.step(from, name, links))
+                let (start, rest) = self
+                    .paths
+                    .split_root(&target)
+                    .unwrap_or((from.real, &target));
+                let start = Located {
+                    real: start,
+                    entry: Entry::Folder,
+                };
+                self.paths
+                    .components(rest)
+                    .try_fold(start, |from, name| self.step(from, name, links))
             }
             entry => Ok(Located { real, entry }),
         }
@@ -158,9 +190,14 @@ impl Machine<'_> {
                 self.withheld_by_host("fs");
                 Fault::Denied
             }
-            Refusal::NotGranted => Fault::Refused("is outside the folders that hostsense may read".into()),
+            Refusal::NotGranted => {
+                Fault::Refused("is outside the folders that hostsense may read".into())
+            }
             Refusal::Unreadable => Fault::Broken("cannot be read; check its permissions".into()),
-            Refusal::TooLarge => Fault::Refused(format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)),
+            Refusal::TooLarge => Fault::Refused(format!(
+                "is larger than the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            )),
         }
     }
 
@@ -173,7 +210,9 @@ impl Machine<'_> {
         if is_granted {
             Ok(located)
         } else {
-            Err(Fault::Refused("leads outside the folders that hostsense may read".into()))
+            Err(Fault::Refused(
+                "leads outside the folders that hostsense may read".into(),
+            ))
         }
     }
 
@@ -187,28 +226,42 @@ impl Machine<'_> {
 
     /// The paths in a folder, sorted, without hidden ones. Trouble is a warning.
     pub fn children(&self, folder: &str, reach: Reach) -> Vec<String> {
-        let mut names = self.or_warn(folder, self.names_in(folder, reach)).unwrap_or_default();
+        let mut names = self
+            .or_warn(folder, self.names_in(folder, reach))
+            .unwrap_or_default();
         names.retain(|name| !name.starts_with('.'));
         names.sort_unstable();
-        names.iter().map(|name| self.paths.join(folder, name)).collect()
+        names
+            .iter()
+            .map(|name| self.paths.join(folder, name))
+            .collect()
     }
 
     fn names_in(&self, folder: &str, reach: Reach) -> Result<Vec<String>, Fault> {
-        let Located { real, entry: Entry::Folder } = self.locate_within(folder, reach)? else {
+        let Located {
+            real,
+            entry: Entry::Folder,
+        } = self.locate_within(folder, reach)?
+        else {
             return Err(Fault::Absent);
         };
         let names = self.world.read_folder(&real);
         // A part of a folder would depend on the system's order, so none of it is used.
-        let names =
-            names.and_then(|names| if names.len() > MAX_FOLDER_ENTRIES { Err(Refusal::TooLarge) } else { Ok(names) });
-        names.inspect_err(|&refusal| self.note(|recording| recording.refusal(&real, refusal))).map_err(|refusal| {
-            match refusal {
-                Refusal::TooLarge => {
-                    Fault::Refused(format!("has more than {MAX_FOLDER_ENTRIES} entries, so it was skipped"))
-                }
-                _ => self.fault(refusal),
+        let names = names.and_then(|names| {
+            if names.len() > MAX_FOLDER_ENTRIES {
+                Err(Refusal::TooLarge)
+            } else {
+                Ok(names)
             }
-        })
+        });
+        names
+            .inspect_err(|&refusal| self.note(|recording| recording.refusal(&real, refusal)))
+            .map_err(|refusal| match refusal {
+                Refusal::TooLarge => Fault::Refused(format!(
+                    "has more than {MAX_FOLDER_ENTRIES} entries, so it was skipped"
+                )),
+                _ => self.fault(refusal),
+            })
     }
 
     /// A text file's real path and its first `limit` bytes, and whether there are more. With no `limit`, all of it.
@@ -219,12 +272,19 @@ impl Machine<'_> {
             return Err(Fault::Broken("is not a regular file".into()));
         }
         if secrets::is_credential_file(path) || real != path && secrets::is_credential_file(&real) {
-            return Err(Fault::Refused("may hold credentials, so it is never read".into()));
+            return Err(Fault::Refused(
+                "may hold credentials, so it is never read".into(),
+            ));
         }
         let most = limit.unwrap_or(MAX_FILE_BYTES);
         let bytes = self.world.read(path, &real, most + 1);
-        let bytes =
-            bytes.and_then(|bytes| if bytes.len() > MAX_FILE_BYTES { Err(Refusal::TooLarge) } else { Ok(bytes) });
+        let bytes = bytes.and_then(|bytes| {
+            if bytes.len() > MAX_FILE_BYTES {
+                Err(Refusal::TooLarge)
+            } else {
+                Ok(bytes)
+            }
+        });
         let bytes = bytes.map_err(|refusal| {
             self.note(|recording| recording.refusal(&real, refusal));
             self.fault(refusal)
@@ -233,7 +293,11 @@ impl Machine<'_> {
             self.note(|recording| recording.excerpt(&real, "\0".into()));
             return Err(Fault::Broken("is not text; save it as UTF-8".into()));
         };
-        Ok(Text { real, text, is_cut: bytes.len() > most })
+        Ok(Text {
+            real,
+            text,
+            is_cut: bytes.len() > most,
+        })
     }
 
     /// A JSON file's real path and whole document. The caller notes the part that it uses.

@@ -46,7 +46,12 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(world: &'a dyn World, context: Context, deny: &[String], record: bool) -> Result<Self> {
+    pub fn new(
+        world: &'a dyn World,
+        context: Context,
+        deny: &[String],
+        record: bool,
+    ) -> Result<Self> {
         let known = |name: &String| {
             CAPABILITIES
                 .into_iter()
@@ -58,7 +63,9 @@ impl<'a> Machine<'a> {
             world,
             context,
             denied: RefCell::new(deny.iter().map(known).collect::<Result<_>>()?),
-            paths: Paths { windows: os == "windows" },
+            paths: Paths {
+                windows: os == "windows",
+            },
             os,
             conversation: Default::default(),
             files: Default::default(),
@@ -88,20 +95,36 @@ impl<'a> Machine<'a> {
 
     /// The snapshot of all that was noted.
     pub fn recorded(&self) -> Option<serde_json::Value> {
-        Some(self.recording.as_ref()?.take().finish(&self.os, self.paths, &self.denied.borrow()))
+        Some(
+            self.recording
+                .as_ref()?
+                .take()
+                .finish(&self.os, self.paths, &self.denied.borrow()),
+        )
     }
 
     pub fn warn(&self, message: String) {
         let mut warnings = self.warnings.borrow_mut();
-        if !warnings.iter().take(MAX_WARNINGS).any(|earlier| *earlier == message) {
+        if !warnings
+            .iter()
+            .take(MAX_WARNINGS)
+            .any(|earlier| *earlier == message)
+        {
             warnings.push(message);
         }
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
         let warnings = self.warnings.borrow();
-        let more = (warnings.len() > MAX_WARNINGS).then(|| format!("and {} more", warnings.len() - MAX_WARNINGS));
-        warnings.iter().take(MAX_WARNINGS).cloned().chain(more).map(|message| Warning { message }).collect()
+        let more = (warnings.len() > MAX_WARNINGS)
+            .then(|| format!("and {} more", warnings.len() - MAX_WARNINGS));
+        warnings
+            .iter()
+            .take(MAX_WARNINGS)
+            .cloned()
+            .chain(more)
+            .map(|message| Warning { message })
+            .collect()
     }
 
     /// Many variables in one call, none of them secret. The caller passes those that it uses to [`Self::note_var`].
@@ -125,13 +148,24 @@ impl<'a> Machine<'a> {
     }
 
     /// A variable that is not blank. A secret one is only ever [`WITHHELD`].
-    pub fn try_var(&self, name: &str, exposure: Exposure) -> core::result::Result<Option<String>, Denied> {
+    pub fn try_var(
+        &self,
+        name: &str,
+        exposure: Exposure,
+    ) -> core::result::Result<Option<String>, Denied> {
         let value = if !secrets::is_secret_name(name) {
-            self.peek_vars(&[name])?.pop().flatten().map(|value| exposure.mask(&value))
+            self.peek_vars(&[name])?
+                .pop()
+                .flatten()
+                .map(|value| exposure.mask(&value))
         } else if self.denies("env") {
             return Err(Denied);
         } else {
-            let is_set = self.world.is_set(name).ok_or(Denied).inspect_err(|_| self.withheld_by_host("env"))?;
+            let is_set = self
+                .world
+                .is_set(name)
+                .ok_or(Denied)
+                .inspect_err(|_| self.withheld_by_host("env"))?;
             is_set.then(|| WITHHELD.into())
         };
         Ok(value.inspect(|value| self.note_var(name, value)))
@@ -153,14 +187,18 @@ impl<'a> Machine<'a> {
             if self.paths.windows {
                 names.reverse();
             }
-            names.iter().find_map(|name| self.paths.absolute(&self.var(name)?))
+            names
+                .iter()
+                .find_map(|name| self.paths.absolute(&self.var(name)?))
         };
         self.home.get_or_init(find).as_deref()
     }
 
     /// `path` with a leading `~` or `$HOME` expanded.
     pub fn expand_home(&self, path: &str) -> String {
-        let rest = ["~", "$HOME", "${HOME}"].iter().find_map(|start| path.strip_prefix(start));
+        let rest = ["~", "$HOME", "${HOME}"]
+            .iter()
+            .find_map(|start| path.strip_prefix(start));
         match rest
             .filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
             .and_then(|rest| Some((self.home()?, rest)))
@@ -178,12 +216,18 @@ impl<'a> Machine<'a> {
 
     /// Arguments may hold anything, so the caller notes only the ones that it uses.
     pub fn peek_ancestors(&self) -> Option<Vec<Process>> {
-        let mut ancestors = if self.denies("process") { None } else { self.world.ancestors() }?;
+        let mut ancestors = if self.denies("process") {
+            None
+        } else {
+            self.world.ancestors()
+        }?;
         ancestors.truncate(MAX_ANCESTORS);
         Some(ancestors)
     }
 
     pub fn terminal(&self) -> Option<bool> {
-        self.world.terminal().inspect(|&terminal| self.note(|recording| recording.set("terminal", terminal.into())))
+        self.world
+            .terminal()
+            .inspect(|&terminal| self.note(|recording| recording.set("terminal", terminal.into())))
     }
 }

@@ -25,23 +25,31 @@ impl Paths {
         if let [drive, b':', b'/' | b'\\', ..] = path.as_bytes() {
             return Some((format!("{}:\\", char::from(*drive)), &path[3..]));
         }
-        let share = path.strip_prefix(r"\\").or_else(|| path.strip_prefix(r"UNC\"))?;
+        let share = path
+            .strip_prefix(r"\\")
+            .or_else(|| path.strip_prefix(r"UNC\"))?;
         let mut parts = share.splitn(3, ['\\', '/']);
-        Some((format!(r"\\{}\{}\", parts.next()?, parts.next()?), parts.next().unwrap_or_default()))
+        Some((
+            format!(r"\\{}\{}\", parts.next()?, parts.next()?),
+            parts.next().unwrap_or_default(),
+        ))
     }
 
     pub fn components(self, path: &str) -> impl DoubleEndedIterator<Item = &str> {
-        path.split(move |c| self.is_separator(c)).filter(|part| !matches!(*part, "" | "."))
+        path.split(move |c| self.is_separator(c))
+            .filter(|part| !matches!(*part, "" | "."))
     }
 
     /// `path` in its plain form, if it is absolute.
     pub fn absolute(self, path: &str) -> Option<String> {
-        self.split_root(path).map(|(root, rest)| self.extend(root, rest))
+        self.split_root(path)
+            .map(|(root, rest)| self.extend(root, rest))
     }
 
     /// `path` from `base`, with `.` and `..` taken out.
     pub fn join(self, base: &str, path: &str) -> String {
-        self.absolute(path).unwrap_or_else(|| self.extend(base.into(), path))
+        self.absolute(path)
+            .unwrap_or_else(|| self.extend(base.into(), path))
     }
 
     fn extend(self, mut base: String, relative: &str) -> String {
@@ -60,7 +68,11 @@ impl Paths {
 
     /// `None` at a root. Like the methods below, it takes a path in its plain form.
     pub fn parent(self, path: &str) -> Option<&str> {
-        let root = if self.windows { self.split_root(path)?.0.len() } else { 1 };
+        let root = if self.windows {
+            self.split_root(path)?.0.len()
+        } else {
+            1
+        };
         (path.len() > root).then(|| path.get(..path.rfind(self.separator())?.max(root)))?
     }
 
@@ -75,7 +87,11 @@ impl Paths {
 
     /// The form in which equal paths are equal strings.
     pub fn key(self, path: &str) -> String {
-        if self.windows { path.to_lowercase() } else { path.into() }
+        if self.windows {
+            path.to_lowercase()
+        } else {
+            path.into()
+        }
     }
 
     pub fn same(self, a: &str, b: &str) -> bool {
@@ -88,7 +104,11 @@ impl Paths {
             let rest = path.strip_prefix(folder.trim_end_matches(self.separator()));
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(self.separator()))
         };
-        if self.windows { below(&self.key(path), &self.key(folder)) } else { below(path, folder) }
+        if self.windows {
+            below(&self.key(path), &self.key(folder))
+        } else {
+            below(path, folder)
+        }
     }
 
     /// The entries of a list such as `PATH`.

@@ -75,17 +75,28 @@ impl Recording {
     }
 
     pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[&str]) -> Value {
-        let (mut files, mut links, mut kinds, mut folders) = (Map::new(), Map::new(), Map::new(), Vec::new());
+        let (mut files, mut links, mut kinds, mut folders) =
+            (Map::new(), Map::new(), Map::new(), Vec::new());
         for (path, seen) in &self.paths {
             let below = format!("{path}{}", style.separator());
-            let is_implied = self.paths.range(below.clone()..).next().is_some_and(|(next, _)| next.starts_with(&below));
+            let is_implied = self
+                .paths
+                .range(below.clone()..)
+                .next()
+                .is_some_and(|(next, _)| next.starts_with(&below));
             match &seen.entry {
                 Some(Entry::Folder) if is_implied => {}
                 Some(Entry::Folder) => folders.push(Value::from(path.as_str())),
-                Some(Entry::Link(target)) => drop(links.insert(path.clone(), target.as_str().into())),
+                Some(Entry::Link(target)) => {
+                    drop(links.insert(path.clone(), target.as_str().into()))
+                }
                 _ => drop(files.insert(path.clone(), seen.text().into())),
             }
-            let kind = if seen.entry == Some(Entry::Special) { Some("special") } else { seen.kind };
+            let kind = if seen.entry == Some(Entry::Special) {
+                Some("special")
+            } else {
+                seen.kind
+            };
             kinds.extend(kind.map(|kind| (path.clone(), kind.into())));
         }
         for (key, map) in [("files", files), ("links", links), ("kinds", kinds)] {
@@ -93,7 +104,13 @@ impl Recording {
         }
         self.set("folders", (!folders.is_empty()).then_some(folders).into());
         self.set("denied", (!denied.is_empty()).then_some(denied).into());
-        self.set("prompt", self.prompt.as_ref().map(|excerpts| excerpts.join("\n")).into());
+        self.set(
+            "prompt",
+            self.prompt
+                .as_ref()
+                .map(|excerpts| excerpts.join("\n"))
+                .into(),
+        );
         self.set("env", json::object([]));
         self.set("os", os.into());
         self.set("schema", 1.into());
@@ -126,11 +143,14 @@ fn add(excerpts: &mut Vec<String>, excerpt: String) {
 fn merge(into: &mut Value, part: Value) {
     match (into, part) {
         (Value::Object(into), Value::Object(part)) => {
-            part.into_iter().for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
+            part.into_iter()
+                .for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
         }
         (Value::Array(into), Value::Array(part)) => {
             into.resize(into.len().max(part.len()), Value::Null);
-            into.iter_mut().zip(part).for_each(|(into, part)| merge(into, part));
+            into.iter_mut()
+                .zip(part)
+                .for_each(|(into, part)| merge(into, part));
         }
         (into, part) if into.is_null() || into == WITHHELD && !part.is_null() => *into = part,
         _ => {}

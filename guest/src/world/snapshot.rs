@@ -9,8 +9,19 @@ use crate::parse::json;
 use crate::prelude::*;
 use crate::text;
 
-const KEYS: [&str; 11] =
-    ["schema", "os", "cwd", "env", "files", "links", "folders", "kinds", "denied", "ancestors", "terminal"];
+const KEYS: [&str; 11] = [
+    "schema",
+    "os",
+    "cwd",
+    "env",
+    "files",
+    "links",
+    "folders",
+    "kinds",
+    "denied",
+    "ancestors",
+    "terminal",
+];
 const CONTEXT_KEYS: [&str; 5] = ["tools", "skills", "prompt", "mcp_client", "hook_input"];
 
 pub struct Snapshot {
@@ -39,22 +50,40 @@ type Parsed<T> = core::result::Result<T, String>;
 impl Snapshot {
     /// `name` stands for the text in errors.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        json::parse(text).and_then(Self::from_json).map_err(|cause| {
-            let (cause, hint) =
-                cause.split_once("; ").unwrap_or((&cause, "`hostsense record detect` prints a valid one"));
-            Error::new("snapshot", &format!("{name} {cause}"), hint)
-        })
+        json::parse(text)
+            .and_then(Self::from_json)
+            .map_err(|cause| {
+                let (cause, hint) = cause
+                    .split_once("; ")
+                    .unwrap_or((&cause, "`hostsense record detect` prints a valid one"));
+                Error::new("snapshot", &format!("{name} {cause}"), hint)
+            })
     }
 
     fn from_json(mut document: Value) -> Parsed<Self> {
         let context = Context::take_from(&mut document)?;
         let known = [&KEYS[..], &CONTEXT_KEYS].concat();
-        let keys = document.as_object().into_iter().flatten().map(|(key, _)| key);
-        let ignored: Vec<String> = keys.filter(|key| !KEYS.contains(&key.as_str())).cloned().collect();
-        if let Some(key) = ignored.iter().find(|key| text::closest(key, &known).is_some()) {
-            return Err(format!("has an unknown key `{key}`; {}", text::suggest(key, &known)));
+        let keys = document
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key);
+        let ignored: Vec<String> = keys
+            .filter(|key| !KEYS.contains(&key.as_str()))
+            .cloned()
+            .collect();
+        if let Some(key) = ignored
+            .iter()
+            .find(|key| text::closest(key, &known).is_some())
+        {
+            return Err(format!(
+                "has an unknown key `{key}`; {}",
+                text::suggest(key, &known)
+            ));
         }
-        if optional(&document, "schema", "a number", Value::as_u64)?.is_some_and(|schema| schema != 1) {
+        if optional(&document, "schema", "a number", Value::as_u64)?
+            .is_some_and(|schema| schema != 1)
+        {
             return Err(format!(
                 "has schema {}, and this release reads schema 1; update hostsense",
                 document["schema"]
@@ -63,14 +92,22 @@ impl Snapshot {
         let os = optional(&document, "os", "text", Value::as_str)?.unwrap_or("linux");
         let mut snapshot = Self {
             os: os.into(),
-            paths: Paths { windows: os == "windows" },
+            paths: Paths {
+                windows: os == "windows",
+            },
             cwd: optional(&document, "cwd", "a path", Value::as_str)?.map(String::from),
             env: Vec::new(),
             nodes: BTreeMap::new(),
-            ancestors: optional(&document, "ancestors", "a list of {name, argv, cwd}", processes)?,
+            ancestors: optional(
+                &document,
+                "ancestors",
+                "a list of {name, argv, cwd}",
+                processes,
+            )?,
             terminal: optional(&document, "terminal", "true or false", Value::as_bool)?,
             context,
-            denied: optional(&document, "denied", "a list of capabilities", strings)?.unwrap_or_default(),
+            denied: optional(&document, "denied", "a list of capabilities", strings)?
+                .unwrap_or_default(),
             ignored,
         };
         for (name, value) in texts(&mut document, "env")? {
@@ -107,29 +144,53 @@ impl Snapshot {
 
     /// A path's node, which starts as a folder.
     fn node(&mut self, path: &str) -> Parsed<&mut Node> {
-        let wrong =
-            || format!("has the path `{path}`, which is not absolute on {}; write it in full, or set `os`", self.os);
+        let wrong = || {
+            format!(
+                "has the path `{path}`, which is not absolute on {}; write it in full, or set `os`",
+                self.os
+            )
+        };
         let path = self.paths.absolute(path).ok_or_else(wrong)?;
         let key = self.paths.key(&path);
-        Ok(self.nodes.entry(key).or_insert(Node { path, entry: Ok(Entry::Folder), contents: Ok(String::new()) }))
+        Ok(self.nodes.entry(key).or_insert(Node {
+            path,
+            entry: Ok(Entry::Folder),
+            contents: Ok(String::new()),
+        }))
     }
 
     fn below(&self, folder: &str) -> impl Iterator<Item = &Node> {
-        let mut prefix = self.paths.key(folder.trim_end_matches(self.paths.separator()));
+        let mut prefix = self
+            .paths
+            .key(folder.trim_end_matches(self.paths.separator()));
         prefix.push(self.paths.separator());
-        self.nodes.range(prefix.clone()..).take_while(move |(key, _)| key.starts_with(&prefix)).map(|(_, node)| node)
+        self.nodes
+            .range(prefix.clone()..)
+            .take_while(move |(key, _)| key.starts_with(&prefix))
+            .map(|(_, node)| node)
     }
 
     fn value(&self, name: &str) -> Option<&String> {
-        let is_named = |known: &str| known == name || self.paths.windows && known.eq_ignore_ascii_case(name);
-        self.env.iter().find(|(known, _)| known.len() == name.len() && is_named(known)).map(|(_, value)| value)
+        let is_named =
+            |known: &str| known == name || self.paths.windows && known.eq_ignore_ascii_case(name);
+        self.env
+            .iter()
+            .find(|(known, _)| known.len() == name.len() && is_named(known))
+            .map(|(_, value)| value)
     }
 }
 
-fn optional<'a, T>(document: &'a Value, key: &str, kind: &str, read: fn(&'a Value) -> Option<T>) -> Parsed<Option<T>> {
+fn optional<'a, T>(
+    document: &'a Value,
+    key: &str,
+    kind: &str,
+    read: fn(&'a Value) -> Option<T>,
+) -> Parsed<Option<T>> {
     match &document[key] {
         Value::Null => Ok(None),
-        value => read(value).map(Some).ok_or_else(|| format!("has a `{key}` that is not {kind}")),
+        value => read(value)
+            .map(Some)
+            .ok_or_else(|| format!("has a `{key}` that is not {kind}")),
     }
 }
 
@@ -138,7 +199,9 @@ fn texts(document: &mut Value, key: &str) -> Parsed<Vec<(String, Option<String>)
     let pair = |(name, value)| match value {
         Value::String(text) => Ok((name, Some(text))),
         Value::Null => Ok((name, None)),
-        _ => Err(format!("has a value for `{name}` in `{key}` that is not text; put it in quotes")),
+        _ => Err(format!(
+            "has a value for `{name}` in `{key}` that is not text; put it in quotes"
+        )),
     };
     match document.get_mut(key).map(Value::take) {
         None | Some(Value::Null) => Ok(Vec::new()),
@@ -148,13 +211,25 @@ fn texts(document: &mut Value, key: &str) -> Parsed<Vec<(String, Option<String>)
 }
 
 fn strings(value: &Value) -> Option<Vec<String>> {
-    value.as_array()?.iter().map(|item| item.as_str().map(String::from)).collect()
+    value
+        .as_array()?
+        .iter()
+        .map(|item| item.as_str().map(String::from))
+        .collect()
 }
 
 fn processes(value: &Value) -> Option<Vec<Process>> {
     let process = |item: &Value| {
-        let argv = if item["argv"].is_null() { Vec::new() } else { strings(&item["argv"])? };
-        Some(Process { name: item["name"].as_str()?.into(), argv, cwd: item["cwd"].as_str().map(String::from) })
+        let argv = if item["argv"].is_null() {
+            Vec::new()
+        } else {
+            strings(&item["argv"])?
+        };
+        Some(Process {
+            name: item["name"].as_str()?.into(),
+            argv,
+            cwd: item["cwd"].as_str().map(String::from),
+        })
     };
     value.as_array()?.iter().map(process).collect()
 }
@@ -165,7 +240,14 @@ impl World for Snapshot {
     }
 
     fn vars(&self, names: &[&str]) -> Vec<Variable> {
-        names.iter().map(|name| self.value(name).cloned().map_or(Variable::Unset, Variable::Text)).collect()
+        names
+            .iter()
+            .map(|name| {
+                self.value(name)
+                    .cloned()
+                    .map_or(Variable::Unset, Variable::Text)
+            })
+            .collect()
     }
 
     fn is_set(&self, name: &str) -> Option<bool> {
@@ -184,7 +266,11 @@ impl World for Snapshot {
     }
 
     fn read_folder(&self, path: &str) -> core::result::Result<Vec<String>, Refusal> {
-        if let Some(Node { contents: Err(refusal), .. }) = self.nodes.get(&self.paths.key(path)) {
+        if let Some(Node {
+            contents: Err(refusal),
+            ..
+        }) = self.nodes.get(&self.paths.key(path))
+        {
             return Err(*refusal);
         }
         let depth = self.paths.components(path).count();
@@ -199,8 +285,15 @@ impl World for Snapshot {
     }
 
     fn read(&self, _: &str, real: &str, limit: usize) -> core::result::Result<Vec<u8>, Refusal> {
-        let node = self.nodes.get(&self.paths.key(real)).ok_or(Refusal::Unreadable)?;
-        let bytes = node.contents.as_ref().map_err(|refusal| *refusal)?.as_bytes();
+        let node = self
+            .nodes
+            .get(&self.paths.key(real))
+            .ok_or(Refusal::Unreadable)?;
+        let bytes = node
+            .contents
+            .as_ref()
+            .map_err(|refusal| *refusal)?
+            .as_bytes();
         Ok(bytes[..limit.min(bytes.len())].into())
     }
 

@@ -19,9 +19,19 @@ pub struct Machine<'a> {
 impl<'a> Machine<'a> {
     /// `order` is the one in which folders are listed.
     pub fn new(world: &'a Value, order: Shuffle) -> Self {
-        let mut machine = Self { world, paths: BTreeMap::new(), order, withheld: &[] };
-        let paths = ["files", "links"].into_iter().filter_map(|key| world[key].as_object()).flatten();
-        machine.paths = paths.map(|(path, _)| (machine.key(path), path.as_str())).collect();
+        let mut machine = Self {
+            world,
+            paths: BTreeMap::new(),
+            order,
+            withheld: &[],
+        };
+        let paths = ["files", "links"]
+            .into_iter()
+            .filter_map(|key| world[key].as_object())
+            .flatten();
+        machine.paths = paths
+            .map(|(path, _)| (machine.key(path), path.as_str()))
+            .collect();
         machine
     }
 
@@ -30,7 +40,11 @@ impl<'a> Machine<'a> {
     }
 
     fn allows(&self, capability: &str) -> Result<(), Refusal> {
-        if self.withheld.contains(&capability) { Err(Refusal::Denied) } else { Ok(()) }
+        if self.withheld.contains(&capability) {
+            Err(Refusal::Denied)
+        } else {
+            Ok(())
+        }
     }
 
     fn is_windows(&self) -> bool {
@@ -38,16 +52,28 @@ impl<'a> Machine<'a> {
     }
 
     fn parts<'p>(&self, path: &'p str) -> impl Iterator<Item = &'p str> {
-        path.split(|c| c == '/' || c == '\\' && self.is_windows()).filter(|part| !part.is_empty())
+        path.split(|c| c == '/' || c == '\\' && self.is_windows())
+            .filter(|part| !part.is_empty())
     }
 
     fn key(&self, path: &str) -> Vec<String> {
-        self.parts(path).map(|part| if self.is_windows() { part.to_lowercase() } else { part.into() }).collect()
+        self.parts(path)
+            .map(|part| {
+                if self.is_windows() {
+                    part.to_lowercase()
+                } else {
+                    part.into()
+                }
+            })
+            .collect()
     }
 
     fn names_in(&self, folder: &str) -> impl Iterator<Item = &str> {
         let (folder, depth) = (self.key(folder), self.parts(folder).count());
-        let below = self.paths.range(folder.clone()..).take_while(move |(key, _)| key.starts_with(&folder));
+        let below = self
+            .paths
+            .range(folder.clone()..)
+            .take_while(move |(key, _)| key.starts_with(&folder));
         below.filter_map(move |(_, path)| self.parts(path).nth(depth))
     }
 }
@@ -66,12 +92,21 @@ impl World for Machine<'_> {
     }
 
     fn vars(&self, names: &[&str]) -> Vec<Variable> {
-        let value = |name: &&str| text(&self.world["env"][name]).map_or(Variable::Unset, Variable::Text);
-        names.iter().map(|name| self.allows("env").map_or(Variable::Denied, |()| value(name))).collect()
+        let value =
+            |name: &&str| text(&self.world["env"][name]).map_or(Variable::Unset, Variable::Text);
+        names
+            .iter()
+            .map(|name| {
+                self.allows("env")
+                    .map_or(Variable::Denied, |()| value(name))
+            })
+            .collect()
     }
 
     fn is_set(&self, name: &str) -> Option<bool> {
-        self.allows("env").ok().map(|()| text(&self.world["env"][name]).is_some_and(|value| !value.is_empty()))
+        self.allows("env")
+            .ok()
+            .map(|()| text(&self.world["env"][name]).is_some_and(|value| !value.is_empty()))
     }
 
     fn cwd(&self) -> Option<String> {
@@ -81,20 +116,33 @@ impl World for Machine<'_> {
     fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
         self.allows("fs")?;
         Ok(match self.paths.get(&self.key(path)) {
-            Some(path) => Some(text(&self.world["links"][path]).map_or(Entry::Executable, Entry::Link)),
+            Some(path) => {
+                Some(text(&self.world["links"][path]).map_or(Entry::Executable, Entry::Link))
+            }
             None => self.names_in(path).next().map(|_| Entry::Folder),
         })
     }
 
     fn read_folder(&self, path: &str) -> Result<Vec<String>, Refusal> {
         self.allows("fs")?;
-        Ok(self.order.items(self.names_in(path).map(String::from).collect::<BTreeSet<_>>()))
+        Ok(self.order.items(
+            self.names_in(path)
+                .map(String::from)
+                .collect::<BTreeSet<_>>(),
+        ))
     }
 
     fn read(&self, _: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
         self.allows("fs")?;
-        let contents = self.paths.get(&self.key(real)).and_then(|path| self.world["files"][path].as_str());
-        Ok(contents.ok_or(Refusal::Unreadable)?.bytes().take(limit).collect())
+        let contents = self
+            .paths
+            .get(&self.key(real))
+            .and_then(|path| self.world["files"][path].as_str());
+        Ok(contents
+            .ok_or(Refusal::Unreadable)?
+            .bytes()
+            .take(limit)
+            .collect())
     }
 
     fn tools(&self) -> Option<Vec<String>> {
@@ -112,7 +160,13 @@ impl World for Machine<'_> {
             argv: texts(&process["argv"]).unwrap_or_default(),
             cwd: text(&process["cwd"]),
         };
-        Some(self.world["ancestors"].as_array()?.iter().map(process).collect())
+        Some(
+            self.world["ancestors"]
+                .as_array()?
+                .iter()
+                .map(process)
+                .collect(),
+        )
     }
 
     fn terminal(&self) -> Option<bool> {
@@ -135,7 +189,11 @@ impl World for Machine<'_> {
 impl Host for Machine<'_> {
     /// Standard input holds the hook's input.
     fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
-        let input = self.world.get("hook_input").filter(|_| path == "-").ok_or("no such file")?;
+        let input = self
+            .world
+            .get("hook_input")
+            .filter(|_| path == "-")
+            .ok_or("no such file")?;
         Ok(self.order.json(input).into())
     }
 }

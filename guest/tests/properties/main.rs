@@ -22,18 +22,34 @@ use crate::worlds::{Scenario, scenarios};
 fn config() -> Config {
     let given = Config::default();
     Config {
-        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { 600 },
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() {
+            given.cases
+        } else {
+            600
+        },
         // Most generated commands are not blocked, and one property keeps only those that are.
         max_local_rejects: u32::MAX,
         max_global_rejects: u32::MAX,
-        rng_seed: if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed },
+        rng_seed: if given.rng_seed == RngSeed::Random {
+            RngSeed::Fixed(1)
+        } else {
+            given.rng_seed
+        },
         failure_persistence: None,
         ..given
     }
 }
 
 fn run(host: &dyn Host, words: &[&[&str]]) -> Outcome {
-    cli::run(host, &words.concat().into_iter().map(String::from).collect::<Vec<_>>(), false)
+    cli::run(
+        host,
+        &words
+            .concat()
+            .into_iter()
+            .map(String::from)
+            .collect::<Vec<_>>(),
+        false,
+    )
 }
 
 /// The JSON and the text of a command.
@@ -48,7 +64,9 @@ impl World for Replay {}
 
 impl Host for Replay {
     fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
-        (path == "recording.json").then(|| self.0.clone().into()).ok_or("no such file".into())
+        (path == "recording.json")
+            .then(|| self.0.clone().into())
+            .ok_or("no such file".into())
     }
 }
 
@@ -57,7 +75,10 @@ fn capabilities(least: usize) -> impl Strategy<Value = Vec<&'static str>> {
 }
 
 fn deny_flags<'a>(capabilities: &[&'a str]) -> Vec<&'a str> {
-    capabilities.iter().flat_map(|capability| ["--deny", capability]).collect()
+    capabilities
+        .iter()
+        .flat_map(|capability| ["--deny", capability])
+        .collect()
 }
 
 proptest! {
@@ -129,25 +150,44 @@ proptest! {
 
 fn is_blocked(scenario: &Scenario) -> bool {
     let args = scenario.args();
-    matches!(args[0], "check" | "spawn") && run(&Machine::new(&scenario.world(), Shuffle::NONE), &[&args]).code == 1
+    matches!(args[0], "check" | "spawn")
+        && run(&Machine::new(&scenario.world(), Shuffle::NONE), &[&args]).code == 1
 }
 
 /// A recording keeps one text for each file, so it cannot replay a file that was read in two formats.
 fn links_two_formats(world: &Value) -> bool {
-    let format = |path: &str| [".json", "SKILL.md", ".md"].into_iter().find(|ending| path.ends_with(ending));
+    let format = |path: &str| {
+        [".json", "SKILL.md", ".md"]
+            .into_iter()
+            .find(|ending| path.ends_with(ending))
+    };
     let mut links = world["links"].as_object().into_iter().flatten();
-    links.any(|(path, target)| format(path).is_some() && target.as_str().and_then(format) != format(path))
+    links.any(|(path, target)| {
+        format(path).is_some() && target.as_str().and_then(format) != format(path)
+    })
 }
 
 /// Without its ancestors, the guest trusts the agent that the other signs name, and assumes that it was started with no
 /// flag that changes what loads.
 fn ancestors_decide_plugins(world: &Value) -> bool {
     let agent = |withheld| {
-        let detection = run(&Machine::new(world, Shuffle::NONE).withholding(withheld), &[&["detect", "--json"]]);
+        let detection = run(
+            &Machine::new(world, Shuffle::NONE).withholding(withheld),
+            &[&["detect", "--json"]],
+        );
         serde_json::from_str::<Value>(&detection.stdout).unwrap()["agent"]["id"].clone()
     };
-    let flags = ["--bare", "--safe-mode", "--setting", "--plugin-dir", "--disable-slash"];
-    agent(&[]) != agent(&["process"]) || flags.iter().any(|flag| world["ancestors"].to_string().contains(flag))
+    let flags = [
+        "--bare",
+        "--safe-mode",
+        "--setting",
+        "--plugin-dir",
+        "--disable-slash",
+    ];
+    agent(&[]) != agent(&["process"])
+        || flags
+            .iter()
+            .any(|flag| world["ancestors"].to_string().contains(flag))
 }
 
 /// Everyday variables, and near misses of the ones that matter.

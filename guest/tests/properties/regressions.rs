@@ -16,7 +16,10 @@ fn a_recorded_field_may_start_with_a_hash() {
     for text in ["Channel: `#general`", "Channel:\n- #general"] {
         let field = markdown::field(text, "Channel").unwrap();
         assert_eq!(field.first(), "#general");
-        assert_eq!(markdown::field(&field.to_text("Channel"), "Channel"), Some(field));
+        assert_eq!(
+            markdown::field(&field.to_text("Channel"), "Channel"),
+            Some(field)
+        );
     }
 }
 

@@ -27,10 +27,15 @@ impl Shuffle {
     pub fn json(self, value: &Value) -> String {
         match value {
             Value::Object(object) => {
-                let fields = object.iter().map(|(key, value)| format!("{}:{}", Value::from(&**key), self.json(value)));
+                let fields = object
+                    .iter()
+                    .map(|(key, value)| format!("{}:{}", Value::from(&**key), self.json(value)));
                 format!("{{{}}}", self.items(fields).join(","))
             }
-            Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(|item| self.json(item))).join(",")),
+            Value::Array(items) => format!(
+                "[{}]",
+                Vec::from_iter(items.iter().map(|item| self.json(item))).join(",")
+            ),
             _ => value.to_string(),
         }
     }
@@ -44,7 +49,9 @@ impl Shuffle {
             }
         }
         for contents in crate::worlds::files(&mut world).values_mut() {
-            if let Some(Ok(document @ Value::Object(_))) = contents.as_str().map(serde_json::from_str) {
+            if let Some(Ok(document @ Value::Object(_))) =
+                contents.as_str().map(serde_json::from_str)
+            {
                 *contents = self.json(&document).into();
             }
         }

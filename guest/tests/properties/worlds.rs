@@ -12,7 +12,10 @@ static CASES: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap();
     let mut files = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
     files.sort();
-    files.iter().map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap()).collect()
+    files
+        .iter()
+        .map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap())
+        .collect()
 });
 
 const COMMANDS: &[&str] = &[
@@ -32,8 +35,18 @@ const COMMANDS: &[&str] = &[
     "hook waggle taskmaster --gate Bash(deploy*)",
 ];
 
-const SECTIONS: &[&str] =
-    &["env", "files", "links", "ancestors", "tools", "skills", "prompt", "terminal", "mcp_client", "hook_input"];
+const SECTIONS: &[&str] = &[
+    "env",
+    "files",
+    "links",
+    "ancestors",
+    "tools",
+    "skills",
+    "prompt",
+    "terminal",
+    "mcp_client",
+    "hook_input",
+];
 
 #[derive(Clone, Copy)]
 struct Case(&'static Value);
@@ -78,17 +91,31 @@ pub struct Scenario {
 
 pub fn scenarios() -> impl Strategy<Value = Scenario> {
     let index = any::<Index>;
-    let case = || (index(), index()).prop_map(|(file, case)| Case(case.get(file.get::<Vec<_>>(&CASES))));
+    let case =
+        || (index(), index()).prop_map(|(file, case)| Case(case.get(file.get::<Vec<_>>(&CASES))));
     let damage = prop_oneof![
         Just(Damage::Unreadable),
         index().prop_map(Damage::Cut),
         Just(Damage::SavedOnWindows),
-        (index(), select(&["\n", "\"", ",", "é", "\0", "\u{1b}[2J", ": ", "# "]))
+        (
+            index(),
+            select(&["\n", "\"", ",", "é", "\0", "\u{1b}[2J", ": ", "# "])
+        )
             .prop_map(|(at, text)| Damage::Insert(at, text)),
         index().prop_map(Damage::LinkTo),
         Just(Damage::Moved),
     ];
-    let values = select(&["", " ", "0", "1", "true", "cli", "/home/u/elsewhere", "relative", "é\u{1b}[2J"]);
+    let values = select(&[
+        "",
+        " ",
+        "0",
+        "1",
+        "true",
+        "cli",
+        "/home/u/elsewhere",
+        "relative",
+        "é\u{1b}[2J",
+    ]);
     let sections = prop::sample::subsequence(SECTIONS, 1..=SECTIONS.len());
     let change = prop_oneof![
         4 => (case(), sections).prop_map(|(case, keys)| Change::Mix(case, keys)),
@@ -97,15 +124,28 @@ pub fn scenarios() -> impl Strategy<Value = Scenario> {
         3 => (index(), damage).prop_map(|(which, damage)| Change::Damage(which, damage)),
         1 => Just(Change::BeforeTool),
     ];
-    (case(), prop::option::of(select(COMMANDS)), prop::collection::vec(change, 0..6))
-        .prop_map(|(case, command, changes)| Scenario { case, command, changes })
+    (
+        case(),
+        prop::option::of(select(COMMANDS)),
+        prop::collection::vec(change, 0..6),
+    )
+        .prop_map(|(case, command, changes)| Scenario {
+            case,
+            command,
+            changes,
+        })
 }
 
 impl Scenario {
     pub fn args(&self) -> Vec<&'static str> {
         match self.command {
             Some(command) => command.split(' ').collect(),
-            None => self.case.0["args"].as_array().unwrap().iter().filter_map(Value::as_str).collect(),
+            None => self.case.0["args"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter_map(Value::as_str)
+                .collect(),
         }
     }
 
@@ -116,8 +156,10 @@ impl Scenario {
     /// `prepare` sees the world after the mixing, and before the other changes.
     pub fn world_with(&self, prepare: impl FnOnce(&mut Value)) -> Value {
         let mut world = self.case.0["snapshot"].clone();
-        let (mixes, others): (Vec<_>, Vec<_>) =
-            self.changes.iter().partition(|change| matches!(change, Change::Mix(..) | Change::BeforeTool));
+        let (mixes, others): (Vec<_>, Vec<_>) = self
+            .changes
+            .iter()
+            .partition(|change| matches!(change, Change::Mix(..) | Change::BeforeTool));
         mixes.iter().for_each(|change| change.apply(&mut world));
         prepare(&mut world);
         others.iter().for_each(|change| change.apply(&mut world));
@@ -131,7 +173,10 @@ impl Change {
             // Paths of two systems do not mix.
             Self::Mix(Case(other), _) if other["snapshot"]["os"] != world["os"] => {}
             Self::Mix(Case(other), sections) => {
-                for (section, more) in sections.iter().filter_map(|&key| Some((key, other["snapshot"].get(key)?))) {
+                for (section, more) in sections
+                    .iter()
+                    .filter_map(|&key| Some((key, other["snapshot"].get(key)?)))
+                {
                     mix(&mut world[section], more.clone());
                 }
             }
@@ -139,7 +184,9 @@ impl Change {
                 Some(Value::Object(map)) if matches!(*section, "env" | "files" | "links") => {
                     key_at(map, which).and_then(|key| map.remove(&key));
                 }
-                Some(Value::Array(items)) if !items.is_empty() => drop(items.remove(which.index(items.len()))),
+                Some(Value::Array(items)) if !items.is_empty() => {
+                    drop(items.remove(which.index(items.len())))
+                }
                 _ => drop(world.as_object_mut().unwrap().remove(*section)),
             },
             Self::SetVariable(which, value) => {
@@ -154,8 +201,7 @@ impl Change {
             }
             Self::BeforeTool => {
                 let input = json!({"command": "deploy now"});
-                world["hook_input"] =
-                    json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": input});
+                world["hook_input"] = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": input});
             }
         }
     }
@@ -168,15 +214,22 @@ impl Damage {
         match self {
             Self::Unreadable => world["files"][path] = Value::Null,
             Self::Cut(at) => world["files"][path] = split(at).0.into(),
-            Self::SavedOnWindows => world["files"][path] = format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-            Self::Insert(at, inserted) => world["files"][path] = [split(at).0, inserted, split(at).1].concat().into(),
+            Self::SavedOnWindows => {
+                world["files"][path] = format!("\u{feff}{}", text.replace('\n', "\r\n")).into()
+            }
+            Self::Insert(at, inserted) => {
+                world["files"][path] = [split(at).0, inserted, split(at).1].concat().into()
+            }
             Self::LinkTo(which) => {
                 world["links"][&path] = key_at(files(world), which).into();
                 files(world).remove(&path);
             }
             Self::Moved => {
                 let root = if world["os"] == "windows" { "C:" } else { "" };
-                let target = format!("{root}/dotfiles/{}", path.replace([':', '\\'], "-").trim_start_matches('/'));
+                let target = format!(
+                    "{root}/dotfiles/{}",
+                    path.replace([':', '\\'], "-").trim_start_matches('/')
+                );
                 world["files"][&target] = files(world).remove(&path).into();
                 world["links"][path] = target.into();
             }
@@ -185,7 +238,13 @@ impl Damage {
 }
 
 pub fn files(world: &mut Value) -> &mut Map<String, Value> {
-    world.as_object_mut().unwrap().entry("files").or_insert(json!({})).as_object_mut().unwrap()
+    world
+        .as_object_mut()
+        .unwrap()
+        .entry("files")
+        .or_insert(json!({}))
+        .as_object_mut()
+        .unwrap()
 }
 
 fn key_at(map: &Map<String, Value>, which: &Index) -> Option<String> {
@@ -196,11 +255,16 @@ fn key_at(map: &Map<String, Value>, which: &Index) -> Option<String> {
 fn mix(into: &mut Value, more: Value) {
     match (into, more) {
         (Value::Object(into), Value::Object(more)) => {
-            more.into_iter().for_each(|(key, value)| mix(into.entry(key).or_insert(Value::Null), value));
+            more.into_iter()
+                .for_each(|(key, value)| mix(into.entry(key).or_insert(Value::Null), value));
         }
         (Value::Array(into), Value::Array(more)) => into.extend(more),
-        (into, more) => match [&*into, &more].map(|text| serde_json::from_str(text.as_str()?).ok()) {
-            [Some(mut document @ Value::Object(_)), Some(more @ Value::Object(_))] => {
+        (into, more) => match [&*into, &more].map(|text| serde_json::from_str(text.as_str()?).ok())
+        {
+            [
+                Some(mut document @ Value::Object(_)),
+                Some(more @ Value::Object(_)),
+            ] => {
                 mix(&mut document, more);
                 *into = document.to_string().into();
             }

@@ -13,7 +13,11 @@ const OUTPUT_BYTES: u64 = 4096;
 
 pub fn run(program: &str, args: &[String]) -> io::Result<Probed> {
     let mut command = Command::new(program);
-    command.args(args).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(args)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = command.spawn()?;
@@ -35,12 +39,20 @@ pub fn run(program: &str, args: &[String]) -> io::Result<Probed> {
     }
     kill_with_children(&mut child);
     let code = child.wait()?.code();
-    let output = output.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-    Ok(Probed { code, output: String::from_utf8_lossy(&output).into_owned() })
+    let output = output
+        .recv_timeout(Duration::from_secs(1))
+        .unwrap_or_default();
+    Ok(Probed {
+        code,
+        output: String::from_utf8_lossy(&output).into_owned(),
+    })
 }
 
 fn kill_with_children(child: &mut Child) {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::KILL,
+    );
     let _ = child.kill();
 }

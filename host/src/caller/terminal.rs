@@ -21,7 +21,11 @@ fn exchange(mut input: &File, mut output: &File, text: &str, interrupt: u8) -> i
     Ok(match line.last() {
         None => Reply::Closed,
         Some(&last) if last == interrupt => Reply::Interrupted,
-        Some(_) => Reply::Line(String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).into()),
+        Some(_) => Reply::Line(
+            String::from_utf8_lossy(line)
+                .trim_end_matches(['\r', '\n'])
+                .into(),
+        ),
     })
 }
 
@@ -32,19 +36,31 @@ fn open_in_foreground() -> io::Result<File> {
     // SAFETY: neither call takes a pointer. They go through libc because in a PID namespace both give 0 for a group
     // that is led from outside it, which rustix's `Pid` cannot hold.
     #[allow(unsafe_code)]
-    let (foreground, own) = unsafe { (libc::tcgetpgrp(std::os::fd::AsRawFd::as_raw_fd(&terminal)), libc::getpgrp()) };
-    if foreground == own { Ok(terminal) } else { Err(io::Error::other("not in the foreground")) }
+    let (foreground, own) = unsafe {
+        (
+            libc::tcgetpgrp(std::os::fd::AsRawFd::as_raw_fd(&terminal)),
+            libc::getpgrp(),
+        )
+    };
+    if foreground == own {
+        Ok(terminal)
+    } else {
+        Err(io::Error::other("not in the foreground"))
+    }
 }
 
 #[cfg(unix)]
 pub fn is_available() -> bool {
-    let modes = open_in_foreground().and_then(|terminal| Ok(rustix::termios::tcgetattr(terminal)?.local_modes));
+    let modes = open_in_foreground()
+        .and_then(|terminal| Ok(rustix::termios::tcgetattr(terminal)?.local_modes));
     modes.is_ok_and(|modes| modes.contains(rustix::termios::LocalModes::ICANON))
 }
 
 #[cfg(unix)]
 pub fn read_line(text: &str) -> io::Result<Reply> {
-    use rustix::termios::{InputModes, LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
+    use rustix::termios::{
+        InputModes, LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr,
+    };
 
     let terminal = open_in_foreground()?;
     let saved = tcgetattr(&terminal)?;
@@ -53,7 +69,9 @@ pub fn read_line(text: &str) -> io::Result<Reply> {
     let interrupt = saved.special_codes[SpecialCodeIndex::VINTR];
     modes.special_codes[SpecialCodeIndex::VEOL] = interrupt;
     modes.local_modes.remove(LocalModes::ISIG);
-    modes.local_modes.insert(LocalModes::ICANON | LocalModes::ECHO);
+    modes
+        .local_modes
+        .insert(LocalModes::ICANON | LocalModes::ECHO);
     modes.input_modes.insert(InputModes::ICRNL);
     tcsetattr(&terminal, OptionalActions::Now, &modes)?;
     let reply = exchange(&terminal, &terminal, text, interrupt);

@@ -28,19 +28,34 @@ fn a_secret_variable_is_given_by_presence_only() {
         }
     }
     let mut host = imports(EverythingSet, Consent::default());
-    for name in ["ANTHROPIC_API_KEY", "turso_auth_token", "DB_PASSWORD", "AWS_ACCESS_KEY_ID", "apiKey"] {
-        assert!(matches!(host.get(vec![name.into()])[..], [env::Value::Denied]), "{name}");
+    for name in [
+        "ANTHROPIC_API_KEY",
+        "turso_auth_token",
+        "DB_PASSWORD",
+        "AWS_ACCESS_KEY_ID",
+        "apiKey",
+    ] {
+        assert!(
+            matches!(host.get(vec![name.into()])[..], [env::Value::Denied]),
+            "{name}"
+        );
         assert_eq!(host.is_set(name.into()), Some(true));
     }
     for name in ["HOME", "PATH", "PWD", "GIT_AUTHOR_NAME"] {
-        assert!(matches!(&host.get(vec![name.into()])[..], [env::Value::Text(value)] if value == "value"), "{name}");
+        assert!(
+            matches!(&host.get(vec![name.into()])[..], [env::Value::Text(value)] if value == "value"),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn only_manifests_are_read_outside_the_first_confinement() {
     let scratch = tempfile::tempdir().unwrap();
-    let (inside, outside) = (file(scratch.path(), "project/notes.md"), file(scratch.path(), "project-2/notes.md"));
+    let (inside, outside) = (
+        file(scratch.path(), "project/notes.md"),
+        file(scratch.path(), "project-2/notes.md"),
+    );
     let mut host = imports(Live, Consent::default());
     assert_eq!(host.read(inside.clone(), 99), Err(fs::Refusal::NotGranted));
 
@@ -48,7 +63,11 @@ fn only_manifests_are_read_outside_the_first_confinement() {
     host.confine(vec![text(scratch.path().into())]);
     assert_eq!(host.read(outside, 99), Err(fs::Refusal::NotGranted));
     assert_eq!(host.read(inside, 3).unwrap(), b"con");
-    assert_eq!(host.read(file(scratch.path(), "plugin/SKILL.md"), 99).unwrap(), b"contents");
+    assert_eq!(
+        host.read(file(scratch.path(), "plugin/SKILL.md"), 99)
+            .unwrap(),
+        b"contents"
+    );
 }
 
 #[test]
@@ -56,9 +75,19 @@ fn a_credential_file_is_seen_but_never_read() {
     let scratch = tempfile::tempdir().unwrap();
     let mut host = imports(Live, Consent::default());
     host.confine(vec![text(scratch.path().into())]);
-    for name in [".env", ".ENV.local", ".claude/.credentials.json", ".ssh/settings.json", "tls.pem"] {
+    for name in [
+        ".env",
+        ".ENV.local",
+        ".claude/.credentials.json",
+        ".ssh/settings.json",
+        "tls.pem",
+    ] {
         let path = file(scratch.path(), name);
-        assert_eq!(host.read(path.clone(), 99), Err(fs::Refusal::NotGranted), "{name}");
+        assert_eq!(
+            host.read(path.clone(), 99),
+            Err(fs::Refusal::NotGranted),
+            "{name}"
+        );
         assert!(matches!(host.stat(path), Ok(Some(_))), "{name}");
     }
 }
@@ -75,17 +104,35 @@ fn a_link_is_judged_by_where_it_leads() {
         std::os::unix::fs::symlink(file(scratch.path(), target), &link).unwrap();
         host.read(text(link), 99)
     };
-    assert_eq!(read_through("project/out.md", "diary.md"), Err(fs::Refusal::NotGranted));
-    assert_eq!(read_through("project/SKILL.md", ".ssh/id_rsa"), Err(fs::Refusal::NotGranted));
-    assert_eq!(read_through("project/in.md", "project/notes.md").unwrap(), b"contents");
+    assert_eq!(
+        read_through("project/out.md", "diary.md"),
+        Err(fs::Refusal::NotGranted)
+    );
+    assert_eq!(
+        read_through("project/SKILL.md", ".ssh/id_rsa"),
+        Err(fs::Refusal::NotGranted)
+    );
+    assert_eq!(
+        read_through("project/in.md", "project/notes.md").unwrap(),
+        b"contents"
+    );
 }
 
 #[test]
 fn only_a_named_input_is_read() {
     let scratch = tempfile::tempdir().unwrap();
-    let (named, other) = (file(scratch.path(), "named.json"), file(scratch.path(), "other.json"));
+    let (named, other) = (
+        file(scratch.path(), "named.json"),
+        file(scratch.path(), "other.json"),
+    );
     let inputs = grants::named_inputs(&[format!("--context={named}")]);
-    let mut host = imports(Live, Consent { inputs, probe: false });
+    let mut host = imports(
+        Live,
+        Consent {
+            inputs,
+            probe: false,
+        },
+    );
     assert_eq!(host.read_input(other, 99), Err("not granted".into()));
     assert_eq!(host.read_input("-".into(), 99), Err("not granted".into()));
     assert_eq!(host.read_input(named, 99).unwrap(), b"contents");
@@ -95,8 +142,18 @@ fn only_a_named_input_is_read() {
 #[test]
 fn a_probe_needs_consent_and_harmless_arguments() {
     let probe = |consented, args: &[&str]| {
-        let mut host = imports(Live, Consent { inputs: Vec::new(), probe: consented });
-        host.probe("/bin/echo".into(), args.iter().map(|arg| arg.to_string()).collect()).map(|probed| probed.output)
+        let mut host = imports(
+            Live,
+            Consent {
+                inputs: Vec::new(),
+                probe: consented,
+            },
+        );
+        host.probe(
+            "/bin/echo".into(),
+            args.iter().map(|arg| arg.to_string()).collect(),
+        )
+        .map(|probed| probed.output)
     };
     assert_eq!(probe(false, &["auth", "status"]), Err("not granted".into()));
     assert_eq!(probe(true, &["-p", "hello"]), Err("not granted".into()));

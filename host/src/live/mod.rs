@@ -23,7 +23,11 @@ impl Capabilities for Live {
 
     fn entry(&self, path: &Path) -> Result<Option<Entry>, Refusal> {
         let metadata = match fs::symlink_metadata(path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
             other => other.map_err(unreadable)?,
         };
         Ok(Some(match metadata.file_type() {
@@ -36,8 +40,13 @@ impl Capabilities for Live {
     }
 
     fn read_folder(&self, path: &Path, limit: usize) -> Result<Vec<String>, Refusal> {
-        let entries = fs::read_dir(path).map_err(unreadable)?.map_while(Result::ok);
-        Ok(entries.filter_map(|entry| entry.file_name().into_string().ok()).take(limit).collect())
+        let entries = fs::read_dir(path)
+            .map_err(unreadable)?
+            .map_while(Result::ok);
+        Ok(entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .take(limit)
+            .collect())
     }
 
     fn real_path(&self, path: &Path) -> Result<PathBuf, Refusal> {
@@ -51,7 +60,9 @@ impl Capabilities for Live {
             return Err(Refusal::Unreadable);
         }
         let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
-        file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(limit as u64)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
         Ok(bytes)
     }
 

@@ -54,7 +54,11 @@ impl Builder {
             explain: false,
             attributes: vec![],
         };
-        Self { sandbox: Sandbox::new(Arc::new(Live)), request, context: Map::new() }
+        Self {
+            sandbox: Sandbox::new(Arc::new(Live)),
+            request,
+            context: Map::new(),
+        }
     }
 
     /// Asks about this world in place of the live machine.
@@ -71,12 +75,18 @@ impl Builder {
 
     /// The names of the model's tools.
     pub fn tools(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.context("tools", names.into_iter().map(Into::<String>::into).collect())
+        self.context(
+            "tools",
+            names.into_iter().map(Into::<String>::into).collect(),
+        )
     }
 
     /// The names of the model's skills, which outrank what is on disk.
     pub fn skills(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.context("skills", names.into_iter().map(Into::<String>::into).collect())
+        self.context(
+            "skills",
+            names.into_iter().map(Into::<String>::into).collect(),
+        )
     }
 
     /// The model's system prompt.
@@ -86,7 +96,10 @@ impl Builder {
 
     /// The MCP client that the caller serves: its `clientInfo` and its declared capabilities.
     pub fn mcp_client(self, name: &str, version: &str, capabilities: Value) -> Self {
-        self.context("mcp_client", serde_json::json!({"name": name, "version": version, "capabilities": capabilities}))
+        self.context(
+            "mcp_client",
+            serde_json::json!({"name": name, "version": version, "capabilities": capabilities}),
+        )
     }
 
     /// The JSON object that the calling hook got on standard input.
@@ -140,7 +153,12 @@ impl Builder {
 
     /// Makes the session. Nothing is read until its first call.
     pub fn build(mut self) -> Session {
-        self.request.context = (!self.context.is_empty()).then(|| Value::Object(self.context).to_string());
-        Session { sandbox: self.sandbox, request: self.request, remembered: Mutex::default() }
+        self.request.context =
+            (!self.context.is_empty()).then(|| Value::Object(self.context).to_string());
+        Session {
+            sandbox: self.sandbox,
+            request: self.request,
+            remembered: Mutex::default(),
+        }
     }
 }

@@ -50,8 +50,10 @@ impl Session {
             "detect".into(),
             |_| true,
             || {
-                self.call(Consent::default(), |guest, store| guest.call_detect(store, &self.request))
-                    .inspect(log_detection)
+                self.call(Consent::default(), |guest, store| {
+                    guest.call_detect(store, &self.request)
+                })
+                .inspect(log_detection)
             },
         )
     }
@@ -61,7 +63,11 @@ impl Session {
         self.remember(
             "plugins".into(),
             |_| true,
-            || self.call(Consent::default(), |guest, store| guest.call_plugins(store, &self.request)),
+            || {
+                self.call(Consent::default(), |guest, store| {
+                    guest.call_plugins(store, &self.request)
+                })
+            },
         )
     }
 
@@ -71,12 +77,24 @@ impl Session {
         let check = check.into();
         let is_settled = |report: &Readiness| report.question.is_none();
         self.remember(format!("{check:?}"), is_settled, || {
-            let request = api::Request { answers: check.answers, ..self.request.clone() };
-            let consent = Consent { inputs: vec![check.profile.name.clone()], probe: false };
-            let report: Readiness =
-                self.call(consent, |guest, store| guest.call_check(store, &check.profile, &request))?;
+            let request = api::Request {
+                answers: check.answers,
+                ..self.request.clone()
+            };
+            let consent = Consent {
+                inputs: vec![check.profile.name.clone()],
+                probe: false,
+            };
+            let report: Readiness = self.call(consent, |guest, store| {
+                guest.call_check(store, &check.profile, &request)
+            })?;
             log_detection(&report.detection);
-            log::debug!("profile {} is {}, with provider {:?}", report.profile, report.status, report.active_provider);
+            log::debug!(
+                "profile {} is {}, with provider {:?}",
+                report.profile,
+                report.status,
+                report.active_provider
+            );
             Ok(report)
         })
     }
@@ -88,8 +106,13 @@ impl Session {
             format!("{spawn:?}"),
             |_| true,
             || {
-                let consent = Consent { inputs: vec![], probe: spawn.launch.probe };
-                self.call(consent, |guest, store| guest.call_spawn(store, &spawn.launch, &self.request))
+                let consent = Consent {
+                    inputs: vec![],
+                    probe: spawn.launch.probe,
+                };
+                self.call(consent, |guest, store| {
+                    guest.call_spawn(store, &spawn.launch, &self.request)
+                })
             },
         )
     }
@@ -97,25 +120,33 @@ impl Session {
     /// Puts a question by the best channel, or returns it for the model to ask.
     pub fn ask(&self, ask: Ask) -> Result<Response, Error> {
         let request = self.answering(&ask.inquiry.id, ask.answer);
-        self.call(Consent::default(), |guest, store| guest.call_ask(store, &ask.inquiry, &request))
-            .inspect(log_response)
+        self.call(Consent::default(), |guest, store| {
+            guest.call_ask(store, &ask.inquiry, &request)
+        })
+        .inspect(log_response)
     }
 
     /// Asks how to go on after a failed step. The answer is `auto-fix`, `edit`, `skip`, `file-issue`, `continue` or
     /// `abort`, and acting on it is the caller's job.
     pub fn recover(&self, recover: Recover) -> Result<Response, Error> {
         let request = self.answering("recover", recover.answer);
-        self.call(Consent::default(), |guest, store| guest.call_recover(store, &recover.failure, &request))
-            .inspect(log_response)
+        self.call(Consent::default(), |guest, store| {
+            guest.call_recover(store, &recover.failure, &request)
+        })
+        .inspect(log_response)
     }
 
     /// Checks an integration's result by the profile's rules.
     pub fn vet(&self, vet: Vet) -> Result<Vetting, Error> {
         let mut inputs = vec![vet.profile.name.clone(), vet.submission.path.clone()];
         inputs.extend(vet.submission.against.clone());
-        self.call(Consent { inputs, probe: false }, |guest, store| {
-            guest.call_vet(store, &vet.profile, &vet.submission, &self.request)
-        })
+        self.call(
+            Consent {
+                inputs,
+                probe: false,
+            },
+            |guest, store| guest.call_vet(store, &vet.profile, &vet.submission, &self.request),
+        )
     }
 
     /// Like [`vet`](Self::vet), and a result that passes then goes to `validator`, whose error is the reason to refuse.
@@ -141,7 +172,10 @@ impl Session {
 
     fn answering(&self, question: &str, answer: Option<String>) -> api::Request {
         api::Request {
-            answers: answer.map(|answer| (question.into(), answer)).into_iter().collect(),
+            answers: answer
+                .map(|answer| (question.into(), answer))
+                .into_iter()
+                .collect(),
             ..self.request.clone()
         }
     }
@@ -149,9 +183,14 @@ impl Session {
     fn call<Wit, Report: Lift<Wit>>(
         &self,
         consent: Consent,
-        export: impl FnOnce(&api::Guest, &mut Store<Imports>) -> wasmtime::Result<Result<Wit, reports::Error>>,
+        export: impl FnOnce(
+            &api::Guest,
+            &mut Store<Imports>,
+        ) -> wasmtime::Result<Result<Wit, reports::Error>>,
     ) -> Result<Report, Error> {
-        let result = self.sandbox.call(consent, |guest, store| export(guest.hostsense_detect_api(), store))?;
+        let result = self.sandbox.call(consent, |guest, store| {
+            export(guest.hostsense_detect_api(), store)
+        })?;
         result.map(Report::lift).map_err(Error::from_guest)
     }
 
@@ -162,7 +201,11 @@ impl Session {
         is_settled: impl FnOnce(&T) -> bool,
         look: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if let Some(report) = self.remembered().get(&key).and_then(|report| report.downcast_ref::<T>()) {
+        if let Some(report) = self
+            .remembered()
+            .get(&key)
+            .and_then(|report| report.downcast_ref::<T>())
+        {
             return Ok(report.clone());
         }
         let report = look()?;
@@ -173,13 +216,22 @@ impl Session {
     }
 
     fn remembered(&self) -> MutexGuard<'_, Remembered> {
-        self.remembered.lock().unwrap_or_else(PoisonError::into_inner)
+        self.remembered
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 fn log_detection(detection: &Detection) {
-    let Detection { chain, environment, ask, .. } = detection;
-    log::info!("detected agents {chain:?} in environment {environment}; questions go by channel {ask}");
+    let Detection {
+        chain,
+        environment,
+        ask,
+        ..
+    } = detection;
+    log::info!(
+        "detected agents {chain:?} in environment {environment}; questions go by channel {ask}"
+    );
 }
 
 fn log_response(response: &Response) {

@@ -14,12 +14,23 @@ fn under_agent() -> Scratch {
 fn recovery_fits_a_question_tool_in_two_pages() {
     let scratch = under_agent();
     let first = scratch.json(&RECOVER);
-    assert_eq!(column(&first["question"]["options"], "id"), ["auto-fix", "edit", "skip", "more"]);
+    assert_eq!(
+        column(&first["question"]["options"], "id"),
+        ["auto-fix", "edit", "skip", "more"]
+    );
     let for_tool = &first["question"]["tool_input"]["questions"][0];
-    assert_eq!(column(&for_tool["options"], "label"), ["Auto-fix (Recommended)", "Edit", "Skip", "More options"]);
+    assert_eq!(
+        column(&for_tool["options"], "label"),
+        ["Auto-fix (Recommended)", "Edit", "Skip", "More options"]
+    );
 
-    let resume = |answer: &str| scratch.json(&[&RECOVER[..], &["--answer", &format!("recover={answer}")]].concat());
-    assert_eq!(column(&resume("More options")["question"]["options"], "id"), ["file-issue", "continue", "abort"]);
+    let resume = |answer: &str| {
+        scratch.json(&[&RECOVER[..], &["--answer", &format!("recover={answer}")]].concat())
+    };
+    assert_eq!(
+        column(&resume("More options")["question"]["options"], "id"),
+        ["file-issue", "continue", "abort"]
+    );
     assert_eq!(resume("Auto-fix (Recommended)")["answer"], "auto-fix");
     assert_eq!(resume("abort")["answer"], "abort");
 }
@@ -29,7 +40,10 @@ fn every_choice_is_reachable_in_pages_of_two_to_four() {
     let scratch = under_agent();
     for count in 2..=11 {
         // One real choice is named like the way to the next page.
-        let ids: Vec<String> = (1..count).map(|number| format!("c{number}")).chain(["more".into()]).collect();
+        let ids: Vec<String> = (1..count)
+            .map(|number| format!("c{number}"))
+            .chain(["more".into()])
+            .collect();
         let mut args: Vec<String> = ["ask", "Which?"].map(String::from).into();
         args.extend(ids.iter().map(|id| format!("--option={id}")));
         let mut seen = Vec::new();
@@ -37,7 +51,11 @@ fn every_choice_is_reachable_in_pages_of_two_to_four() {
             let report = scratch.json(&args.iter().map(String::as_str).collect::<Vec<_>>());
             let page = column(&report["question"]["options"], "id");
             assert!((2..=4).contains(&page.len()), "{page:?}");
-            seen.extend(page.iter().map(|id| id.to_string()).filter(|id| ids.contains(id)));
+            seen.extend(
+                page.iter()
+                    .map(|id| id.to_string())
+                    .filter(|id| ids.contains(id)),
+            );
             args.push(format!("--answer=choice={}", page[page.len() - 1]));
         }
         assert_eq!(seen, ids);
@@ -48,10 +66,18 @@ fn every_choice_is_reachable_in_pages_of_two_to_four() {
 fn the_default_is_for_when_nobody_is_there() {
     let args = [&RECOVER[..], &["--default", "abort"]].concat();
     let alone = Scratch::new().json(&args);
-    assert_eq!([&alone["answer"], &alone["answered_by"], &alone["channel"]], ["abort", "default", "none"]);
+    assert_eq!(
+        [&alone["answer"], &alone["answered_by"], &alone["channel"]],
+        ["abort", "default", "none"]
+    );
     assert_eq!(under_agent().json(&args)["answer"], json!(null));
-    assert_eq!(under_agent().json(&[&args[..], &["--no-input"]].concat())["answer"], "abort");
-    Scratch::new().run(&RECOVER).says(3, &["Nobody can be asked"]);
+    assert_eq!(
+        under_agent().json(&[&args[..], &["--no-input"]].concat())["answer"],
+        "abort"
+    );
+    Scratch::new()
+        .run(&RECOVER)
+        .says(3, &["Nobody can be asked"]);
 }
 
 #[test]
@@ -60,11 +86,16 @@ fn a_wrong_answer_or_default_is_the_callers_mistake() {
     run(&["--answer", "recover=skpi"]).says(2, &["did you mean `skip`?"]);
     run(&["--answer", "recovr=skip"]).says(2, &["did you mean `recover`?"]);
     run(&["--default", "retry"]).says(2, &["unknown default"]);
-    under_agent().run(&["ask", "Which?", "--option", "only"]).says(2, &["2 to 100 options"]);
+    under_agent()
+        .run(&["ask", "Which?", "--option", "only"])
+        .says(2, &["2 to 100 options"]);
 }
 
 #[test]
 fn a_login_in_an_error_message_is_not_repeated() {
     let error = format!("cannot reach https://bot:{SECRET}@example.test/x with API_TOKEN={SECRET}");
-    under_agent().run(&["recover", "--step", "push", "--error", &error]).says(3, &["example.test/x"]).never(SECRET);
+    under_agent()
+        .run(&["recover", "--step", "push", "--error", &error])
+        .says(3, &["example.test/x"])
+        .never(SECRET);
 }

@@ -9,16 +9,26 @@ use crate::support::{Scratch, checkout};
 
 #[test]
 fn a_released_profile_and_snapshot_give_their_reports() {
-    let releases: Vec<_> =
-        fs::read_dir(checkout("tests/released")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let releases: Vec<_> = fs::read_dir(checkout("tests/released"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!releases.is_empty());
     for release in releases {
         let [profile, snapshot] =
             ["profile.toml", "snapshot.json"].map(|name| release.join(name).display().to_string());
-        for (args, file) in [(&["check", &profile][..], "check.json"), (&["plugins"], "plugins.json")] {
-            let promised: Value = serde_json::from_slice(&fs::read(release.join(file)).unwrap()).unwrap();
+        for (args, file) in [
+            (&["check", &profile][..], "check.json"),
+            (&["plugins"], "plugins.json"),
+        ] {
+            let promised: Value =
+                serde_json::from_slice(&fs::read(release.join(file)).unwrap()).unwrap();
             let report = Scratch::new().json(&[args, &["--snapshot", &snapshot]].concat());
-            assert!(matches(&promised, &report), "{}: {report:#}", release.join(file).display());
+            assert!(
+                matches(&promised, &report),
+                "{}: {report:#}",
+                release.join(file).display()
+            );
         }
     }
 }

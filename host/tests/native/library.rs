@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use hostsense::{Ask, Capabilities, Capability, Check, ErrorKind, Prompting, Recover, Refusal, Session, Spawn, Vet};
+use hostsense::{
+    Ask, Capabilities, Capability, Check, ErrorKind, Prompting, Recover, Refusal, Session, Spawn,
+    Vet,
+};
 use serde_json::json;
 
 use crate::cases;
@@ -43,41 +46,86 @@ fn a_session_remembers_until_it_is_refreshed() {
 fn typed_reports_agree_with_the_command_line() {
     let scratch = Scratch::new();
     for case in cases::all().iter().filter(|case| case["exit"] != 2) {
-        let session = Session::builder().snapshot(case["snapshot"].to_string()).prompting(Prompting::Return).build();
+        let session = Session::builder()
+            .snapshot(case["snapshot"].to_string())
+            .prompting(Prompting::Return)
+            .build();
         let args = cases::strings(&case["args"]);
         let (json, typed) = match args[..] {
-            ["detect"] => {
-                session.detect().map(|it| (it.json, json!({"chain": it.chain, "ask": it.ask, "attended": it.attended})))
-            }
-            ["plugins"] => session.plugins().map(|it| (it.json, json!({"loaded": it.loaded}))),
-            ["check", name] => session
-                .check(name)
-                .map(|it| (it.json, json!({"status": it.status, "load": it.load, "labels": it.labels}))),
-            ["spawn", name] => {
-                session.spawn(name).map(|it| (it.json, json!({"verdict": it.verdict, "unset_env": it.unset_env})))
-            }
+            ["detect"] => session.detect().map(|it| {
+                (
+                    it.json,
+                    json!({"chain": it.chain, "ask": it.ask, "attended": it.attended}),
+                )
+            }),
+            ["plugins"] => session
+                .plugins()
+                .map(|it| (it.json, json!({"loaded": it.loaded}))),
+            ["check", name] => session.check(name).map(|it| {
+                (
+                    it.json,
+                    json!({"status": it.status, "load": it.load, "labels": it.labels}),
+                )
+            }),
+            ["spawn", name] => session.spawn(name).map(|it| {
+                (
+                    it.json,
+                    json!({"verdict": it.verdict, "unset_env": it.unset_env}),
+                )
+            }),
             _ => continue,
         }
         .unwrap();
         let printed = scratch.replay(&case["snapshot"], &[&args[..], &["--json"]].concat());
-        assert!(json == printed.stdout && cases::matches(&typed, &printed.json()), "{}", case["name"]);
+        assert!(
+            json == printed.stdout && cases::matches(&typed, &printed.json()),
+            "{}",
+            case["name"]
+        );
     }
 }
 
 #[test]
 fn a_question_is_returned_and_resumed() {
-    let session =
-        Session::builder().snapshot(r#"{"env": {"CLAUDECODE": "1"}}"#).tools(["notion-search", "sqlite_query"]).build();
+    let session = Session::builder()
+        .snapshot(r#"{"env": {"CLAUDECODE": "1"}}"#)
+        .tools(["notion-search", "sqlite_query"])
+        .build();
     let question = session.check("agentic-tasks").unwrap().question.unwrap();
-    let resumed = session.check(Check::new("agentic-tasks").answer(question.id, &question.choices[1].id)).unwrap();
+    let resumed = session
+        .check(Check::new("agentic-tasks").answer(question.id, &question.choices[1].id))
+        .unwrap();
     assert_eq!(resumed.active_provider.as_deref(), Some("sqlite"));
 
-    let ask = Ask::new("go", "Go on?").choice("yes", "Yes", "").choice("no", "No", "").default_choice("no");
+    let ask = Ask::new("go", "Go on?")
+        .choice("yes", "Yes", "")
+        .choice("no", "No", "")
+        .default_choice("no");
     assert_eq!(session.ask(ask.clone()).unwrap().channel, "model");
-    assert_eq!(session.ask(ask.clone().answer("Yes")).unwrap().answer.as_deref(), Some("yes"));
-    assert_eq!(under("CLAUDECODE").prompting(Prompting::Off).build().ask(ask).unwrap().answer.as_deref(), Some("no"));
     assert_eq!(
-        session.recover(Recover::new("build", "failed").answer("skip")).unwrap().answer.as_deref(),
+        session
+            .ask(ask.clone().answer("Yes"))
+            .unwrap()
+            .answer
+            .as_deref(),
+        Some("yes")
+    );
+    assert_eq!(
+        under("CLAUDECODE")
+            .prompting(Prompting::Off)
+            .build()
+            .ask(ask)
+            .unwrap()
+            .answer
+            .as_deref(),
+        Some("no")
+    );
+    assert_eq!(
+        session
+            .recover(Recover::new("build", "failed").answer("skip"))
+            .unwrap()
+            .answer
+            .as_deref(),
         Some("skip")
     );
 }
@@ -85,39 +133,95 @@ fn a_question_is_returned_and_resumed() {
 #[test]
 fn errors_have_kinds() {
     let session = under("CLAUDECODE").build();
-    let error = session.check(Check::from_toml("mine", "name = 1")).unwrap_err();
-    assert_eq!((error.kind(), error.message()), (ErrorKind::Profile, "mine:1:8: `name` must be text, not integer"));
-    assert_eq!(session.spawn(Spawn::new("claude").target_version("new")).unwrap_err().kind(), ErrorKind::Usage);
-    assert_eq!(Session::builder().snapshot("[").build().detect().unwrap_err().kind(), ErrorKind::Snapshot);
+    let error = session
+        .check(Check::from_toml("mine", "name = 1"))
+        .unwrap_err();
+    assert_eq!(
+        (error.kind(), error.message()),
+        (
+            ErrorKind::Profile,
+            "mine:1:8: `name` must be text, not integer"
+        )
+    );
+    assert_eq!(
+        session
+            .spawn(Spawn::new("claude").target_version("new"))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Usage
+    );
+    assert_eq!(
+        Session::builder()
+            .snapshot("[")
+            .build()
+            .detect()
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Snapshot
+    );
 }
 
 #[test]
 fn what_capabilities_leave_out_is_unknown() {
-    assert_eq!(under("CLAUDECODE").build().check("waggle").unwrap().needs, ["fs"]);
-    assert_eq!(under("CI").deny(Capability::Env).build().detect().unwrap().ci, None);
+    assert_eq!(
+        under("CLAUDECODE").build().check("waggle").unwrap().needs,
+        ["fs"]
+    );
+    assert_eq!(
+        under("CI")
+            .deny(Capability::Env)
+            .build()
+            .detect()
+            .unwrap()
+            .ci,
+        None
+    );
 }
 
 #[test]
 fn the_callers_validator_has_the_last_word() {
     let scratch = Scratch::new();
-    let vet = Vet::new("scientific-paper-writer", "scientific-writing", scratch.write("a.md", "Prose.").path("a.md"));
+    let vet = Vet::new(
+        "scientific-paper-writer",
+        "scientific-writing",
+        scratch.write("a.md", "Prose.").path("a.md"),
+    );
     let session = under("CLAUDECODE").explain().build();
     assert!(session.vet_with(vet.clone(), |_| Ok(())).unwrap().accepted);
-    let refused =
-        session.vet_with(vet, |path| Err(format!("{} bytes is too short", path.metadata().unwrap().len()))).unwrap();
-    assert_eq!((refused.accepted, refused.reason.as_deref()), (false, Some("6 bytes is too short")));
+    let refused = session
+        .vet_with(vet, |path| {
+            Err(format!(
+                "{} bytes is too short",
+                path.metadata().unwrap().len()
+            ))
+        })
+        .unwrap();
+    assert_eq!(
+        (refused.accepted, refused.reason.as_deref()),
+        (false, Some("6 bytes is too short"))
+    );
 }
 
 #[test]
 fn a_call_past_its_fuel_or_memory_fails_and_the_next_works() {
-    let heavy = Check::from_toml("heavy", format!("name = 'heavy'\nconstants.list = [{}]", "[],".repeat(80_000)));
+    let heavy = Check::from_toml(
+        "heavy",
+        format!(
+            "name = 'heavy'\nconstants.list = [{}]",
+            "[],".repeat(80_000)
+        ),
+    );
     assert!(under("CLAUDECODE").build().check(heavy.clone()).is_ok());
-    for (builder, cause) in
-        [(under("CLAUDECODE").fuel(5_000_000), "fuel"), (under("CLAUDECODE").memory_bytes(2 << 20), "memory")]
-    {
+    for (builder, cause) in [
+        (under("CLAUDECODE").fuel(5_000_000), "fuel"),
+        (under("CLAUDECODE").memory_bytes(2 << 20), "memory"),
+    ] {
         let session = builder.build();
         let error = session.check(heavy.clone()).unwrap_err();
-        assert!(error.kind() == ErrorKind::Sandbox && error.message().contains(cause), "{error}");
+        assert!(
+            error.kind() == ErrorKind::Sandbox && error.message().contains(cause),
+            "{error}"
+        );
         assert_eq!(session.detect().unwrap().chain, ["claude-code"]);
     }
 }
@@ -147,17 +251,24 @@ fn the_agent_and_the_channel_are_logged() {
             true
         }
         fn log(&self, record: &log::Record) {
-            LINES.lock().unwrap().push_str(&format!("{}\n", record.args()));
+            LINES
+                .lock()
+                .unwrap()
+                .push_str(&format!("{}\n", record.args()));
         }
         fn flush(&self) {}
     }
     log::set_logger(&Collector).unwrap();
     log::set_max_level(log::LevelFilter::Info);
     let session = under("VTCODE").build();
-    session.detect().and_then(|_| session.recover(Recover::new("build", "failed"))).unwrap();
+    session
+        .detect()
+        .and_then(|_| session.recover(Recover::new("build", "failed")))
+        .unwrap();
     let lines = LINES.lock().unwrap().clone();
     assert!(
-        lines.contains("[\"vtcode\"] in environment cli") && lines.contains("asked by channel model: needs-input"),
+        lines.contains("[\"vtcode\"] in environment cli")
+            && lines.contains("asked by channel model: needs-input"),
         "{lines}"
     );
 }

@@ -8,7 +8,9 @@ use crate::support::{Ran, SECRET, SKILL, Scratch, column};
 fn reporting(scratch: &Scratch, source: &str) -> Ran {
     with_profile(
         scratch,
-        &format!("[[provider]]\nid = 'p'\nwhen = {{ environment = 'cli' }}\nconfig.out.from = {source}"),
+        &format!(
+            "[[provider]]\nid = 'p'\nwhen = {{ environment = 'cli' }}\nconfig.out.from = {source}"
+        ),
     )
 }
 
@@ -28,24 +30,41 @@ fn with_profile(scratch: &Scratch, body: &str) -> Ran {
 
 #[test]
 fn a_secret_variable_appears_by_name_only() {
-    let scratch = Scratch::new().env("MY_API_KEY", SECRET).env("MY_REGION", "north").env("INNOCENT", SECRET);
+    let scratch = Scratch::new()
+        .env("MY_API_KEY", SECRET)
+        .env("MY_REGION", "north")
+        .env("INNOCENT", SECRET);
     reporting(&scratch, "{ env = 'MY_API_KEY' }").says(0, &["out = MY_API_KEY"]);
-    reporting(&scratch, "{ env = 'INNOCENT' }\nconfig.out.secret = true").says(0, &["out = INNOCENT"]);
+    reporting(&scratch, "{ env = 'INNOCENT' }\nconfig.out.secret = true")
+        .says(0, &["out = INNOCENT"]);
     requiring(&scratch, "{ env = 'MY_API_KEY', contains = 's3' }").says(2, &["only its presence"]);
-    with_profile(&scratch, "[[provider]]\nid = 'p'\nwhen = { env = 'INNOCENT' }\nload = '${MY_API_KEY}'")
-        .says(0, &["${MY_API_KEY}"]);
+    with_profile(
+        &scratch,
+        "[[provider]]\nid = 'p'\nwhen = { env = 'INNOCENT' }\nload = '${MY_API_KEY}'",
+    )
+    .says(0, &["${MY_API_KEY}"]);
     reporting(&scratch, "{ env = 'MY_REGION' }").says(0, &["out = north"]);
 }
 
 #[test]
 fn a_credential_inside_a_plain_value_is_removed() {
     for (value, shown) in [
-        (format!("postgres://me:{SECRET}@db/x"), "postgres://(withheld)@db/x"),
-        (format!("libsql://db?authToken={SECRET}&tls=1"), "libsql://db?authToken=(withheld)&tls=1"),
+        (
+            format!("postgres://me:{SECRET}@db/x"),
+            "postgres://(withheld)@db/x",
+        ),
+        (
+            format!("libsql://db?authToken={SECRET}&tls=1"),
+            "libsql://db?authToken=(withheld)&tls=1",
+        ),
         (format!("sk-{SECRET}"), "not reported"),
         ("https://host/@scope/x".into(), "https://host/@scope/x"),
     ] {
-        reporting(&Scratch::new().env("ADDRESS", &value), "{ env = 'ADDRESS' }").says(0, &[shown]);
+        reporting(
+            &Scratch::new().env("ADDRESS", &value),
+            "{ env = 'ADDRESS' }",
+        )
+        .says(0, &[shown]);
     }
 }
 
@@ -53,7 +72,11 @@ fn a_credential_inside_a_plain_value_is_removed() {
 fn a_pointer_into_settings_compares_and_never_shows() {
     let scratch = Scratch::new();
     let settings = json!({"env": {"PLAIN": SECRET, "MODE": "fast"}, "helper": SECRET}).to_string();
-    for file in ["home/.claude/settings.json", "project/.claude/settings.local.json", "project/.mcp.json"] {
+    for file in [
+        "home/.claude/settings.json",
+        "project/.claude/settings.local.json",
+        "project/.mcp.json",
+    ] {
         scratch.write(file, &settings);
     }
     scratch.link("project/innocent.json", "project/.mcp.json");
@@ -63,17 +86,23 @@ fn a_pointer_into_settings_compares_and_never_shows() {
     );
 
     reporting(&scratch, "{ agent-setting = '/env/PLAIN' }").says(2, &["cannot go into a report"]);
-    reporting(&scratch, "{ json = 'app.json', pointer = '/db/password' }").says(2, &["cannot go into a report"]);
+    reporting(&scratch, "{ json = 'app.json', pointer = '/db/password' }")
+        .says(2, &["cannot go into a report"]);
     for (file, pointer) in [
         (".claude/settings.local.json", "/helper"),
         ("innocent.json", "/helper"),
         ("app.json", "/env/PLAIN"),
         ("app.json", "/db"),
     ] {
-        reporting(&scratch, &format!("{{ json = '{file}', pointer = '{pointer}' }}")).says(0, &["not reported"]);
+        reporting(
+            &scratch,
+            &format!("{{ json = '{file}', pointer = '{pointer}' }}"),
+        )
+        .says(0, &["not reported"]);
     }
     reporting(&scratch, "{ markdown = '.mcp.json', field = '{\"env' }").says(0, &["ready"]);
-    requiring(&scratch, "{ agent-setting = '/env/PLAIN', is = 'guess' }").says(1, &["is not guess"]);
+    requiring(&scratch, "{ agent-setting = '/env/PLAIN', is = 'guess' }")
+        .says(1, &["is not guess"]);
     requiring(&scratch, "{ file = '.mcp.json', contains = 's3' }").says(3, &["cannot be searched"]);
     with_profile(
         &scratch,
@@ -88,29 +117,48 @@ fn a_pointer_into_settings_compares_and_never_shows() {
 #[test]
 fn a_credential_file_is_tested_for_presence_only() {
     let scratch = Scratch::new();
-    scratch.write("project/.env", format!("NAME={SECRET}")).link("project/notes.md", "project/.env");
+    scratch
+        .write("project/.env", format!("NAME={SECRET}"))
+        .link("project/notes.md", "project/.env");
     scratch.write("home/.aws/credentials", SECRET);
     reporting(&scratch, "{ markdown = '.env', field = 'NAME' }").says(2, &["never read"]);
     reporting(&scratch, "{ markdown = 'notes.md', field = 'NAME' }").says(0, &["never read"]);
-    requiring(&scratch, "{ all = [{ file = '.env' }, { file = '~/.aws/credentials' }] }").says(0, &["exists"]);
+    requiring(
+        &scratch,
+        "{ all = [{ file = '.env' }, { file = '~/.aws/credentials' }] }",
+    )
+    .says(0, &["exists"]);
 }
 
 #[test]
 fn a_profile_cannot_leave_the_project() {
     let scratch = Scratch::new();
-    scratch.write("home/diary.md", format!("Name: {SECRET}")).write("project/docs/notes.md", "Name: inside");
+    scratch
+        .write("home/diary.md", format!("Name: {SECRET}"))
+        .write("project/docs/notes.md", "Name: inside");
     scratch
         .link("project/out", "home")
         .link("project/CLAUDE.md", "home/diary.md")
         .link("project/in.md", "project/docs/notes.md");
     // Read as text, `out/..` is the project. Followed, it is the folder above the home.
     std::os::unix::fs::symlink("out/../home/diary.md", scratch.path("project/AGENTS.md")).unwrap();
-    for path in ["../home/diary.md", "~/diary.md", &scratch.path("home/diary.md")] {
-        reporting(&scratch, &format!("{{ markdown = '{path}', field = 'Name' }}"))
-            .says(2, &["not a path inside the project"]);
+    for path in [
+        "../home/diary.md",
+        "~/diary.md",
+        &scratch.path("home/diary.md"),
+    ] {
+        reporting(
+            &scratch,
+            &format!("{{ markdown = '{path}', field = 'Name' }}"),
+        )
+        .says(2, &["not a path inside the project"]);
     }
     for path in ["out/diary.md", "CLAUDE.md", "AGENTS.md"] {
-        reporting(&scratch, &format!("{{ markdown = '{path}', field = 'Name' }}")).says(0, &["leads outside"]);
+        reporting(
+            &scratch,
+            &format!("{{ markdown = '{path}', field = 'Name' }}"),
+        )
+        .says(0, &["leads outside"]);
     }
     reporting(&scratch, "{ instruction = 'Name' }").says(0, &["leads outside"]);
     reporting(&scratch, "{ markdown = 'in.md', field = 'Name' }").says(0, &["out = inside"]);
@@ -122,9 +170,16 @@ fn hidden_files_stay_private_when_the_home_is_the_project() {
     let project = scratch.path("project");
     scratch = scratch.env("HOME", &project);
     scratch
-        .write("project/.config/tool/state.json", json!({"id": SECRET}).to_string())
+        .write(
+            "project/.config/tool/state.json",
+            json!({"id": SECRET}).to_string(),
+        )
         .write("project/open.json", r#"{"id": "7"}"#);
-    reporting(&scratch, "{ json = '.config/tool/state.json', pointer = '/id' }").says(0, &["not reported"]);
+    reporting(
+        &scratch,
+        "{ json = '.config/tool/state.json', pointer = '/id' }",
+    )
+    .says(0, &["not reported"]);
     reporting(&scratch, "{ json = 'open.json', pointer = '/id' }").says(0, &["out = 7"]);
 }
 
@@ -132,11 +187,22 @@ fn hidden_files_stay_private_when_the_home_is_the_project() {
 fn only_the_users_own_links_lead_anywhere() {
     let scratch = Scratch::new();
     let plugin = scratch.install("tools", "own");
-    std::fs::rename(scratch.path("home/.claude/settings.json"), scratch.path("dotfiles/claude.conf")).unwrap();
+    std::fs::rename(
+        scratch.path("home/.claude/settings.json"),
+        scratch.path("dotfiles/claude.conf"),
+    )
+    .unwrap();
     scratch.link("home/.claude/settings.json", "dotfiles/claude.conf");
-    scratch.write("dotfiles/mine/SKILL.md", SKILL).link("home/.claude/skills/mine", "dotfiles/mine");
-    scratch.write("private/SKILL.md", format!("---\ndescription: {SECRET}\n---\n"));
-    scratch.link("project/.claude/skills/by-project", "private").link(&format!("{plugin}/skills/by-plugin"), "private");
+    scratch
+        .write("dotfiles/mine/SKILL.md", SKILL)
+        .link("home/.claude/skills/mine", "dotfiles/mine");
+    scratch.write(
+        "private/SKILL.md",
+        format!("---\ndescription: {SECRET}\n---\n"),
+    );
+    scratch
+        .link("project/.claude/skills/by-project", "private")
+        .link(&format!("{plugin}/skills/by-plugin"), "private");
     scratch.write(
         &format!("{plugin}/.claude-plugin/plugin.json"),
         json!({"name": "tools", "skills": scratch.path("private")}).to_string(),
@@ -144,9 +210,18 @@ fn only_the_users_own_links_lead_anywhere() {
 
     scratch
         .run(&["plugins"])
-        .says(0, &["by-project/SKILL.md leads outside", "by-plugin/SKILL.md leads outside"])
+        .says(
+            0,
+            &[
+                "by-project/SKILL.md leads outside",
+                "by-plugin/SKILL.md leads outside",
+            ],
+        )
         .never(SECRET);
-    assert_eq!(column(&scratch.json(&["plugins"])["skills"], "id"), ["mine", "tools:own"]);
+    assert_eq!(
+        column(&scratch.json(&["plugins"])["skills"], "id"),
+        ["mine", "tools:own"]
+    );
 }
 
 #[test]
@@ -155,7 +230,10 @@ fn a_withheld_capability_makes_the_answer_unknown() {
     scratch.install("waggle-sqlite", "sqlite-provider");
     for capability in ["env", "fs"] {
         let report = scratch.json(&["check", "waggle", "--deny", capability]);
-        assert_eq!((&report["status"], &report["needs"]), (&json!("needs-input"), &json!([capability])));
+        assert_eq!(
+            (&report["status"], &report["needs"]),
+            (&json!("needs-input"), &json!([capability]))
+        );
     }
     scratch.run(&["check", "waggle"]).says(0, &["ready"]);
 }
@@ -164,7 +242,8 @@ fn a_withheld_capability_makes_the_answer_unknown() {
 fn text_from_files_cannot_steer_a_terminal_or_markdown() {
     let scratch = Scratch::new();
     let plugin = scratch.install("claude-scientific-writer", "generate-image");
-    let hostile = "---\ndescription: \"\\e[2J\\u009b\\u202e\"\nversion: \"\\e]0;x\\a | [a](b) <b>\"\n---\n";
+    let hostile =
+        "---\ndescription: \"\\e[2J\\u009b\\u202e\"\nversion: \"\\e]0;x\\a | [a](b) <b>\"\n---\n";
     scratch
         .write(&format!("{plugin}/skills/generate-image/SKILL.md"), hostile)
         .write("home/.claude/skills/\x1b[31m\n/SKILL.md", b"\0");
@@ -175,19 +254,31 @@ fn text_from_files_cannot_steer_a_terminal_or_markdown() {
         &["check", "scientific-paper-writer"],
         &["check", "\x1b[2J"],
     ] {
-        scratch.run(args).never("\x1b").never("\u{9b}").never("\u{202e}").never("\x07");
+        scratch
+            .run(args)
+            .never("\x1b")
+            .never("\u{9b}")
+            .never("\u{202e}")
+            .never("\x07");
     }
-    scratch.run(&["check", "scientific-paper-writer", "--markdown"]).says(0, &[r"\| \[a\](b) \<b\>"]);
+    scratch
+        .run(&["check", "scientific-paper-writer", "--markdown"])
+        .says(0, &[r"\| \[a\](b) \<b\>"]);
 }
 
 #[test]
 fn profile_show_lists_what_would_be_read() {
     let reads = &Scratch::new().json(&["profile", "show", "waggle"])["reads"];
-    for (name, access) in
-        [("TURSO_AUTH_TOKEN", "presence"), ("WAGGLE_PROVIDER", "compared"), ("WAGGLE_SQLITE_DB_PATH", "shown")]
-    {
+    for (name, access) in [
+        ("TURSO_AUTH_TOKEN", "presence"),
+        ("WAGGLE_PROVIDER", "compared"),
+        ("WAGGLE_SQLITE_DB_PATH", "shown"),
+    ] {
         assert!(
-            reads.as_array().unwrap().contains(&json!({"kind": "variable", "name": name, "access": access})),
+            reads
+                .as_array()
+                .unwrap()
+                .contains(&json!({"kind": "variable", "name": name, "access": access})),
             "{reads}"
         );
     }
@@ -197,9 +288,17 @@ fn profile_show_lists_what_would_be_read() {
 fn a_forged_worktree_grants_nothing_of_its_main_checkout() {
     let scratch = Scratch::new();
     std::fs::remove_dir(scratch.path("project/.git")).unwrap();
-    scratch.write("project/.git", format!("gitdir: {}\n", scratch.path("other/.git/worktrees/x")));
-    scratch.write("other/diary.md", format!("Name: {SECRET}")).link("project/CLAUDE.md", "other/diary.md");
+    scratch.write(
+        "project/.git",
+        format!("gitdir: {}\n", scratch.path("other/.git/worktrees/x")),
+    );
+    scratch
+        .write("other/diary.md", format!("Name: {SECRET}"))
+        .link("project/CLAUDE.md", "other/diary.md");
     scratch.write("other/.claude/skills/shared/SKILL.md", SKILL);
     let provider = "[[provider]]\nid = 'p'\nwhen = { skill = 'shared' }\nconfig.out.from = { instruction = 'Name' }";
-    with_profile(&scratch, provider).says(0, &["the skill shared is loaded", "CLAUDE.md leads outside"]);
+    with_profile(&scratch, provider).says(
+        0,
+        &["the skill shared is loaded", "CLAUDE.md leads outside"],
+    );
 }

@@ -7,8 +7,13 @@ use crate::support::Scratch;
 const PACKAGE: &str = "lib/node_modules/@anthropic-ai/claude-code";
 
 fn installed(version: &str, body: &str) -> Scratch {
-    let scratch = Scratch::new().env("CLAUDECODE", "1").env("CLAUDE_CODE_CHILD_SESSION", "1");
-    scratch.script(&format!("{PACKAGE}/cli.js"), &format!("echo \"$*\" >> \"$HOME/started\"\n{body}"));
+    let scratch = Scratch::new()
+        .env("CLAUDECODE", "1")
+        .env("CLAUDE_CODE_CHILD_SESSION", "1");
+    scratch.script(
+        &format!("{PACKAGE}/cli.js"),
+        &format!("echo \"$*\" >> \"$HOME/started\"\n{body}"),
+    );
     scratch.write(
         &format!("{PACKAGE}/package.json"),
         format!(r#"{{"name": "@anthropic-ai/claude-code", "version": "{version}"}}"#),
@@ -24,19 +29,35 @@ fn starts(scratch: &Scratch) -> String {
 #[test]
 fn nothing_starts_without_a_probe() {
     let scratch = installed("2.1.74", "");
-    scratch.run(&["spawn", "claude"]).says(1, &["nested-guard", "2.1.74", "Unset        CLAUDECODE"]);
-    scratch.write("project/.taskmaster/config.json", r#"{"models": {"main": {"provider": "claude-code"}}}"#);
-    scratch.run(&["check", "taskmaster", "--set", "spawn-policy=evidence"]).says(1, &["2.1.74 refuses"]);
-    scratch.replay(&serde_json::json!({}), &["spawn", "claude", "--probe"]).says(2, &["cannot run in a snapshot"]);
+    scratch
+        .run(&["spawn", "claude"])
+        .says(1, &["nested-guard", "2.1.74", "Unset        CLAUDECODE"]);
+    scratch.write(
+        "project/.taskmaster/config.json",
+        r#"{"models": {"main": {"provider": "claude-code"}}}"#,
+    );
+    scratch
+        .run(&["check", "taskmaster", "--set", "spawn-policy=evidence"])
+        .says(1, &["2.1.74 refuses"]);
+    scratch
+        .replay(&serde_json::json!({}), &["spawn", "claude", "--probe"])
+        .says(2, &["cannot run in a snapshot"]);
     assert_eq!(starts(&scratch), "");
 }
 
 #[test]
 fn a_probe_asks_for_the_version_and_the_login() {
     for (login, code, verdict) in [(0, 0, "claude: ok"), (1, 1, "blocked (no-login)")] {
-        let scratch = installed("unknown", &format!("[ \"$1\" = auth ] && exit {login}\necho '2.1.358 (Claude Code)'"));
-        scratch.run(&["spawn", "claude"]).says(3, &["version-unknown"]);
-        scratch.run(&["spawn", "claude", "--probe"]).says(code, &[verdict, "2.1.358"]);
+        let scratch = installed(
+            "unknown",
+            &format!("[ \"$1\" = auth ] && exit {login}\necho '2.1.358 (Claude Code)'"),
+        );
+        scratch
+            .run(&["spawn", "claude"])
+            .says(3, &["version-unknown"]);
+        scratch
+            .run(&["spawn", "claude", "--probe"])
+            .says(code, &[verdict, "2.1.358"]);
         assert_eq!(starts(&scratch), "--version\nauth status\n");
     }
 }
@@ -61,7 +82,15 @@ fn another_tools_version_in_the_path_is_not_the_programs() {
     scratch
         .script(".nvm/versions/node/v2.1.50/bin/claude", "")
         .link("bin/claude", ".nvm/versions/node/v2.1.50/bin/claude");
-    scratch.write(".nvm/package.json", r#"{"name": "nvm", "version": "2.1.50"}"#);
-    scratch.run(&["spawn", "claude"]).says(3, &["version-unknown"]);
-    scratch.write("bin/codex", "not executable").run(&["spawn", "codex"]).says(1, &["not-installed"]);
+    scratch.write(
+        ".nvm/package.json",
+        r#"{"name": "nvm", "version": "2.1.50"}"#,
+    );
+    scratch
+        .run(&["spawn", "claude"])
+        .says(3, &["version-unknown"]);
+    scratch
+        .write("bin/codex", "not executable")
+        .run(&["spawn", "codex"])
+        .says(1, &["not-installed"]);
 }

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hostsense");
 pub const SECRET: &str = "s3cret-canary-value";
-pub const SKILL: &str = "---\nname: lookup\ndescription: Finds papers\nmetadata:\n  version: 1.10\n---\nBody.\n";
+pub const SKILL: &str =
+    "---\nname: lookup\ndescription: Finds papers\nmetadata:\n  version: 1.10\n---\nBody.\n";
 
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -31,14 +32,25 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
-        Self { code: output.status.code().unwrap_or_else(|| panic!("{}: {stderr}", output.status)), stdout, stderr }
+        let (stdout, stderr) = (
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        );
+        Self {
+            code: output
+                .status
+                .code()
+                .unwrap_or_else(|| panic!("{}: {stderr}", output.status)),
+            stdout,
+            stderr,
+        }
     }
 }
 
 impl Ran {
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
 
     pub fn all(&self) -> String {
@@ -69,7 +81,11 @@ impl Scratch {
         fs::create_dir_all(root.join("project/.git")).unwrap();
         let env = [("HOME", "home"), ("PATH", "bin")]
             .map(|(name, path)| (name.into(), root.join(path).display().to_string()));
-        Self { _folder: folder, root, env: env.into() }
+        Self {
+            _folder: folder,
+            root,
+            env: env.into(),
+        }
     }
 
     pub fn env(mut self, name: &str, value: &str) -> Self {
@@ -98,7 +114,13 @@ impl Scratch {
     pub fn script(&self, relative: &str, body: &str) -> &Self {
         let path = self.path(relative);
         let written = Command::new("/bin/sh")
-            .args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$2\"", "sh", body, &path])
+            .args([
+                "-c",
+                "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$2\"",
+                "sh",
+                body,
+                &path,
+            ])
             .status();
         assert!(written.unwrap().success());
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
@@ -113,12 +135,15 @@ impl Scratch {
             json!({"name": name, "version": "1.0.0"}).to_string(),
         );
         self.write(&format!("{folder}/skills/{skill}/SKILL.md"), SKILL);
-        let record = json!([{"scope": "user", "installPath": self.path(&folder), "version": "1.0.0"}]);
-        for (file, table, value) in
-            [("plugins/installed_plugins.json", "plugins", record), ("settings.json", "enabledPlugins", json!(true))]
-        {
+        let record =
+            json!([{"scope": "user", "installPath": self.path(&folder), "version": "1.0.0"}]);
+        for (file, table, value) in [
+            ("plugins/installed_plugins.json", "plugins", record),
+            ("settings.json", "enabledPlugins", json!(true)),
+        ] {
             let path = self.path(&format!("home/.claude/{file}"));
-            let mut document = fs::read(&path).map_or(json!({}), |bytes| serde_json::from_slice(&bytes).unwrap());
+            let mut document =
+                fs::read(&path).map_or(json!({}), |bytes| serde_json::from_slice(&bytes).unwrap());
             document[table][format!("{name}@shop")] = value;
             fs::write(path, serde_json::to_string_pretty(&document).unwrap()).unwrap();
         }
@@ -127,7 +152,11 @@ impl Scratch {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(self.env.iter().cloned()).current_dir(self.root.join("project")).stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(self.env.iter().cloned())
+            .current_dir(self.root.join("project"))
+            .stdin(Stdio::null());
         command
     }
 
@@ -146,8 +175,13 @@ impl Scratch {
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Ran {
-        let mut child =
-            self.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // The command may have no use for its input, and be gone.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
@@ -167,10 +201,18 @@ impl Scratch {
 #[allow(unsafe_code)]
 pub fn detach(command: &mut Command) {
     // SAFETY: `setsid` is safe to call between fork and exec.
-    unsafe { std::os::unix::process::CommandExt::pre_exec(command, || Ok(rustix::process::setsid().map(drop)?)) };
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            Ok(rustix::process::setsid().map(drop)?)
+        })
+    };
 }
 
 /// One field of each item of a list.
 pub fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].as_str().unwrap())
+        .collect()
 }

@@ -9,7 +9,19 @@ const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR....\0\0\0\0IEND\xaeB`\x82";
 fn vet(integration: &str, name: &str, contents: impl AsRef<[u8]>, extra: &[&str]) -> Ran {
     let scratch = Scratch::new();
     scratch.write(&format!("project/{name}"), contents);
-    scratch.run(&[&["vet", "scientific-paper-writer", integration, name, "--explain"], extra].concat())
+    scratch.run(
+        &[
+            &[
+                "vet",
+                "scientific-paper-writer",
+                integration,
+                name,
+                "--explain",
+            ],
+            extra,
+        ]
+        .concat(),
+    )
 }
 
 #[test]
@@ -17,7 +29,13 @@ fn a_figure_must_be_what_it_claims() {
     let svg = "\u{feff}<?xml version='1.0'?>\n<!-- by hand -->\n<!DOCTYPE svg>\n<svg xmlns='x'><g/></svg>";
     vet("generate-image", "a.PNG", PNG, &[]).says(0, &["accepted"]);
     vet("generate-image", "a.svg", svg, &[]).says(0, &["accepted"]);
-    vet("generate-image", "a.jpg", b"\xff\xd8\xff\xe0....\xff\xd9", &[]).says(0, &["accepted"]);
+    vet(
+        "generate-image",
+        "a.jpg",
+        b"\xff\xd8\xff\xe0....\xff\xd9",
+        &[],
+    )
+    .says(0, &["accepted"]);
     vet("generate-image", "a.tmp", PNG, &["--format", "png"]).says(0, &["accepted"]);
 
     vet("generate-image", "a.svg", PNG, &[]).says(1, &["is a png file, not svg"]);
@@ -29,28 +47,48 @@ fn a_figure_must_be_what_it_claims() {
 
 #[test]
 fn a_bad_result_gives_the_fallback_and_keeps_its_reason() {
-    let (scratch, args) = (Scratch::new(), ["vet", "scientific-paper-writer", "generate-image", "absent.png"]);
-    assert_eq!(scratch.run(&args).says(1, &[]).all(), "use the fallback: [FIGURE NEEDED]\n");
+    let (scratch, args) = (
+        Scratch::new(),
+        [
+            "vet",
+            "scientific-paper-writer",
+            "generate-image",
+            "absent.png",
+        ],
+    );
+    assert_eq!(
+        scratch.run(&args).says(1, &[]).all(),
+        "use the fallback: [FIGURE NEEDED]\n"
+    );
     assert_eq!(scratch.json(&args)["reason"], json!(null));
-    scratch.run(&[&args[..], &["--explain"]].concat()).says(1, &["absent.png cannot be read: no such file"]);
+    scratch
+        .run(&[&args[..], &["--explain"]].concat())
+        .says(1, &["absent.png cannot be read: no such file"]);
 }
 
 #[test]
 fn records_need_their_fields_and_prose_avoids_its_terms() {
     let citation = json!({"Title": "A", "authors": ["B"], "year": 2020});
-    vet("citation-management", "c.json", json!([citation]).to_string(), &[]).says(0, &[]);
+    vet(
+        "citation-management",
+        "c.json",
+        json!([citation]).to_string(),
+        &[],
+    )
+    .says(0, &[]);
     let lacking = json!([citation, {"title": "C", "authors": [], "year": 1}]);
-    vet("citation-management", "c.json", lacking.to_string(), &[]).says(1, &["no `authors` in record 2"]);
+    vet("citation-management", "c.json", lacking.to_string(), &[])
+        .says(1, &["no `authors` in record 2"]);
     vet("citation-management", "c.json", "[", &[]).says(1, &["not valid JSON"]);
     vet("scientific-writing", "a.md", "It served as an aid.", &[]).says(0, &[]);
-    vet("scientific-writing", "a.md", "As an\nAI, I cannot.", &[]).says(1, &["forbidden term \"as an AI\""]);
+    vet("scientific-writing", "a.md", "As an\nAI, I cannot.", &[])
+        .says(1, &["forbidden term \"as an AI\""]);
 }
 
 #[test]
 fn search_results_lose_their_duplicates() {
     let scratch = Scratch::new();
-    let known =
-        json!([{"doi": "10.1/AB"}, {"pmid": 42}, {"url": "http://www.example.org/p/"}, {"title": "Cells: a review"}]);
+    let known = json!([{"doi": "10.1/AB"}, {"pmid": 42}, {"url": "http://www.example.org/p/"}, {"title": "Cells: a review"}]);
     let found = json!({"results": [
         {"title": "by doi", "DOI": "https://doi.org/10.1/ab"},
         {"title": "by pmid", "url": "https://pubmed.ncbi.nlm.nih.gov/42/"},
@@ -60,9 +98,17 @@ fn search_results_lose_their_duplicates() {
         {"title": "New!"},
         {"title": "other page", "doi": "", "url": "https://example.org/p?id=2"},
     ]});
-    scratch.write("project/known.json", known.to_string()).write("project/found.json", found.to_string());
-    let report =
-        scratch.json(&["vet", "scientific-paper-writer", "research-lookup", "found.json", "--against", "known.json"]);
+    scratch
+        .write("project/known.json", known.to_string())
+        .write("project/found.json", found.to_string());
+    let report = scratch.json(&[
+        "vet",
+        "scientific-paper-writer",
+        "research-lookup",
+        "found.json",
+        "--against",
+        "known.json",
+    ]);
     assert_eq!(column(&report["results"], "title"), ["new", "other page"]);
     assert_eq!(report["duplicates"], 5);
 }

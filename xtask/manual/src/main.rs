@@ -13,7 +13,11 @@ use hostsense_guest::cli::spec;
 const NAME: &str = "hostsense";
 
 fn main() -> Result<()> {
-    let out = PathBuf::from(env::args_os().nth(1).context("usage: hostsense-manual FOLDER")?);
+    let out = PathBuf::from(
+        env::args_os()
+            .nth(1)
+            .context("usage: hostsense-manual FOLDER")?,
+    );
     let (completions, man) = (out.join("completions"), out.join("man"));
     fs::create_dir_all(&completions)?;
     for shell in [Shell::Bash, Shell::Fish, Shell::PowerShell, Shell::Zsh] {
@@ -32,7 +36,11 @@ fn program() -> Command {
         .disable_help_flag(true)
         .disable_help_subcommand(true)
         .disable_version_flag(true)
-        .args(spec::COMMON_FLAGS.iter().map(|common| flag(common).global(true).help_heading("Common options")))
+        .args(
+            spec::COMMON_FLAGS
+                .iter()
+                .map(|common| flag(common).global(true).help_heading("Common options")),
+        )
         .subcommands(spec::COMMANDS.iter().map(subcommand))
 }
 
@@ -45,20 +53,33 @@ fn subcommand(command: &spec::Command) -> Command {
 }
 
 fn flag(flag: &spec::Flag) -> Arg {
-    let arg = Arg::new(flag.name).long(flag.name).short(flag.short).help(flag.help);
+    let arg = Arg::new(flag.name)
+        .long(flag.name)
+        .short(flag.short)
+        .help(flag.help);
     match flag.value {
         None => arg.action(ArgAction::SetTrue),
-        Some(value) if flag.choices.is_empty() => {
-            arg.action(ArgAction::Append).value_name(value).value_hint(hint(value))
-        }
-        Some(value) => arg.action(ArgAction::Append).value_name(value).value_parser(flag.choices.to_vec()),
+        Some(value) if flag.choices.is_empty() => arg
+            .action(ArgAction::Append)
+            .value_name(value)
+            .value_hint(hint(value)),
+        Some(value) => arg
+            .action(ArgAction::Append)
+            .value_name(value)
+            .value_parser(flag.choices.to_vec()),
     }
 }
 
 fn operand(placeholder: &'static str) -> Arg {
     let name = placeholder.trim_matches(['[', ']', '.']);
-    let arg = Arg::new(name).required(!placeholder.starts_with('[')).value_hint(hint(name));
-    if placeholder.contains("...") { arg.num_args(1..) } else { arg }
+    let arg = Arg::new(name)
+        .required(!placeholder.starts_with('['))
+        .value_hint(hint(name));
+    if placeholder.contains("...") {
+        arg.num_args(1..)
+    } else {
+        arg
+    }
 }
 
 fn hint(placeholder: &str) -> ValueHint {

@@ -13,11 +13,18 @@ use hostsense::command::{self, Handoff};
 const WRONG_CALL: u8 = 2;
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let args: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into_owned())
+        .collect();
     ExitCode::from(run(&args).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "error: {error:#}");
         // An agent reads exit code 2 from a hook as a veto.
-        if args.first().is_some_and(|command| command == "hook") { 0 } else { WRONG_CALL }
+        if args.first().is_some_and(|command| command == "hook") {
+            0
+        } else {
+            WRONG_CALL
+        }
     }))
 }
 
@@ -29,7 +36,10 @@ fn run(args: &[String]) -> Result<u8> {
     let outcome = command::run(args, styled)?;
     let _ = io::stderr().write_all(outcome.stderr.as_bytes());
     let mut stdout = io::stdout();
-    match stdout.write_all(outcome.stdout.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(outcome.stdout.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
         written => written.context("cannot write to standard output")?,
     }
@@ -49,7 +59,12 @@ fn append_exports(exports: &str) -> Result<()> {
             .create(true)
             .open(&path)
             .and_then(|mut file| file.write_all(exports.as_bytes()))
-            .with_context(|| format!("cannot append to {path:?}, which {} names", command::EXPORTS_VARIABLE)),
+            .with_context(|| {
+                format!(
+                    "cannot append to {path:?}, which {} names",
+                    command::EXPORTS_VARIABLE
+                )
+            }),
         _ => Ok(()),
     }
 }

@@ -14,7 +14,10 @@ const MAX_LINKS: u32 = 40;
 
 /// The given folders. As in wasi-libc, a relative name such as `.` starts at the root.
 static GIVEN: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    wasip2::filesystem::preopens::get_directories().into_iter().map(|(_, name)| Path::new("/").join(name)).collect()
+    wasip2::filesystem::preopens::get_directories()
+        .into_iter()
+        .map(|(_, name)| Path::new("/").join(name))
+        .collect()
 });
 
 /// An instance serves one export call, so the first confinement is the only one.
@@ -26,12 +29,21 @@ impl fs::Guest for Provider {
     }
 
     fn confine(roots: Vec<String>) {
-        ROOTS.get_or_init(|| roots.iter().filter_map(|root| real_path(Path::new(root)).ok()).collect());
+        ROOTS.get_or_init(|| {
+            roots
+                .iter()
+                .filter_map(|root| real_path(Path::new(root)).ok())
+                .collect()
+        });
     }
 
     fn stat(path: String) -> Result<Option<Entry>, Refusal> {
         match entry(Path::new(&path)) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(None)
+            }
             other => other.map(Some).map_err(unreadable),
         }
     }
@@ -42,7 +54,11 @@ impl fs::Guest for Provider {
         match std::fs::read_dir(&path) {
             Ok(entries) => {
                 let entries = entries.map_while(Result::ok);
-                names.extend(entries.filter_map(|entry| entry.file_name().into_string().ok()).take(limit));
+                names.extend(
+                    entries
+                        .filter_map(|entry| entry.file_name().into_string().ok())
+                        .take(limit),
+                );
             }
             Err(error) if names.is_empty() => return Err(unreadable(error)),
             Err(_) => {}
@@ -84,7 +100,9 @@ fn entry(path: &Path) -> io::Result<Entry> {
         return Ok(Entry::Folder);
     }
     Ok(match std::fs::symlink_metadata(path)?.file_type() {
-        kind if kind.is_symlink() => Entry::Link(std::fs::read_link(path)?.to_string_lossy().into_owned()),
+        kind if kind.is_symlink() => {
+            Entry::Link(std::fs::read_link(path)?.to_string_lossy().into_owned())
+        }
         kind if kind.is_dir() => Entry::Folder,
         // WASI has no permission bits.
         kind if kind.is_file() => Entry::Executable,
@@ -94,7 +112,17 @@ fn entry(path: &Path) -> io::Result<Entry> {
 
 /// The names in `folder` that are, or lead to, a given folder.
 fn ways_to_given_folders(folder: &Path) -> BTreeSet<String> {
-    let next = |given: &PathBuf| Some(given.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned());
+    let next = |given: &PathBuf| {
+        Some(
+            given
+                .strip_prefix(folder)
+                .ok()?
+                .iter()
+                .next()?
+                .to_str()?
+                .to_owned(),
+        )
+    };
     GIVEN.iter().filter_map(next).collect()
 }
 

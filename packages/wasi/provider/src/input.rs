@@ -11,7 +11,10 @@ use crate::grants::MAX_INPUT_WAIT_MS;
 pub fn read(path: &str, limit: u64) -> Result<Vec<u8>, String> {
     let bytes = match path {
         "-" => read_stdin(limit),
-        _ => files::read_regular(&Path::new(&files::cwd().unwrap_or_default()).join(path), limit),
+        _ => files::read_regular(
+            &Path::new(&files::cwd().unwrap_or_default()).join(path),
+            limit,
+        ),
     };
     bytes.map_err(|error| match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => "no such file".into(),
@@ -34,7 +37,9 @@ fn read_stdin(limit: u64) -> io::Result<Vec<u8>> {
         if !readable.ready() {
             break;
         }
-        let Ok(chunk) = stdin.read((limit - bytes.len() as u64).min(64 << 10)) else { break };
+        let Ok(chunk) = stdin.read((limit - bytes.len() as u64).min(64 << 10)) else {
+            break;
+        };
         bytes.extend(chunk);
     }
     Ok(bytes)

@@ -38,7 +38,11 @@ impl wasip2::exports::cli::run::Guest for Runner {
         let code = run(&args).unwrap_or_else(|error| {
             let _ = writeln!(io::stderr(), "error: {error}");
             // An agent reads exit code 2 from a hook as a veto.
-            if args.first().is_some_and(|command| command == "hook") { 0 } else { WRONG_CALL }
+            if args.first().is_some_and(|command| command == "hook") {
+                0
+            } else {
+                WRONG_CALL
+            }
         });
         // `run` itself can say only "succeeded" or "failed".
         if code != 0 {
@@ -53,12 +57,22 @@ fn run(args: &[String]) -> Result<u8, String> {
     let outcome = command::run(args, stdout.is_terminal());
     let _ = io::stderr().write_all(outcome.stderr.as_bytes());
     // WASI hosts differ in how they report a closed pipe, so no failure to write changes the exit code.
-    let _ = stdout.write_all(outcome.stdout.as_bytes()).and_then(|()| stdout.flush());
+    let _ = stdout
+        .write_all(outcome.stdout.as_bytes())
+        .and_then(|()| stdout.flush());
     append_exports(&outcome.exports)?;
-    match outcome.handoff.as_ref().map(|handoff| handoff.command.as_str()) {
+    match outcome
+        .handoff
+        .as_ref()
+        .map(|handoff| handoff.command.as_str())
+    {
         None => Ok(outcome.code),
-        Some("mcp") => Err("`mcp` is part of the native command; install the `hostsense` crate with Cargo".into()),
-        Some(other) => Err(format!("`{other}` is part of the npm package; run `npx hostsense {other}`")),
+        Some("mcp") => Err(
+            "`mcp` is part of the native command; install the `hostsense` crate with Cargo".into(),
+        ),
+        Some(other) => Err(format!(
+            "`{other}` is part of the npm package; run `npx hostsense {other}`"
+        )),
     }
 }
 
@@ -69,7 +83,12 @@ fn append_exports(exports: &str) -> Result<(), String> {
             .create(true)
             .open(&path)
             .and_then(|mut file| file.write_all(exports.as_bytes()))
-            .map_err(|error| format!("cannot append to {path:?}, which {} names: {error}", grants::EXPORTS_VARIABLE)),
+            .map_err(|error| {
+                format!(
+                    "cannot append to {path:?}, which {} names: {error}",
+                    grants::EXPORTS_VARIABLE
+                )
+            }),
         _ => Ok(()),
     }
 }

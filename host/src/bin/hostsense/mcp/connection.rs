@@ -41,7 +41,13 @@ pub type Answers = BTreeMap<String, String>;
 impl Connection {
     pub fn new(world: Builder) -> Self {
         let session = world.clone().build();
-        Self { world, client: Client::default(), context: Context::default(), session, answers: HashMap::new() }
+        Self {
+            world,
+            client: Client::default(),
+            context: Context::default(),
+            session,
+            answers: HashMap::new(),
+        }
     }
 
     /// Takes in what a call brings, and forgets every report and answer if any of it is new.
@@ -59,8 +65,15 @@ impl Connection {
 
     /// Forgets every report and answer, and keeps the context.
     pub fn refresh(&mut self) {
-        let Client { name, version, capabilities } = &self.client;
-        let mut builder = self.world.clone().mcp_client(name, version, capabilities.clone());
+        let Client {
+            name,
+            version,
+            capabilities,
+        } = &self.client;
+        let mut builder = self
+            .world
+            .clone()
+            .mcp_client(name, version, capabilities.clone());
         if let Some(tools) = &self.context.tools {
             builder = builder.tools(tools);
         }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use hostsense::report::{Choice, Question};
 use rmcp::RoleServer;
 use rmcp::model::{
-    CancelledNotificationParam, ClientResult, ConstTitle, ElicitRequest, ElicitRequestParams, ElicitResult,
-    ElicitationAction, ElicitationSchema, EnumSchema, InputRequest, InputRequiredResult, InputResponses,
-    LegacyEnumSchema, PrimitiveSchemaDefinition, ProtocolVersion, ServerRequest, SingleSelectEnumSchema,
-    TitledSingleSelectEnumSchema,
+    CancelledNotificationParam, ClientResult, ConstTitle, ElicitRequest, ElicitRequestParams,
+    ElicitResult, ElicitationAction, ElicitationSchema, EnumSchema, InputRequest,
+    InputRequiredResult, InputResponses, LegacyEnumSchema, PrimitiveSchemaDefinition,
+    ProtocolVersion, ServerRequest, SingleSelectEnumSchema, TitledSingleSelectEnumSchema,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use serde::Deserialize;
@@ -19,15 +19,26 @@ use super::tools::Answer;
 const FIELD: &str = "answer";
 
 /// Under the `initialize` protocols: sends the form and waits. `None` unless the user picks a choice in time.
-pub async fn send(question: &Question, timeout: Duration, context: &RequestContext<RoleServer>) -> Option<Answer> {
+pub async fn send(
+    question: &Question,
+    timeout: Duration,
+    context: &RequestContext<RoleServer>,
+) -> Option<Answer> {
     let request = ServerRequest::ElicitRequest(form(question, &context.protocol_version()?));
-    let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::with_timeout(timeout)).await.ok()?;
+    let sent = context
+        .peer
+        .send_cancellable_request(request, PeerRequestOptions::with_timeout(timeout))
+        .await
+        .ok()?;
     let id = sent.id.clone();
     match context.ct.run_until_cancelled(sent.await_response()).await {
         Some(Ok(ClientResult::ElicitResult(result))) => answer(question, &result),
         Some(_) => None,
         None => {
-            let withdrawal = CancelledNotificationParam::new(Some(id), Some("the tool call was cancelled".into()));
+            let withdrawal = CancelledNotificationParam::new(
+                Some(id),
+                Some("the tool call was cancelled".into()),
+            );
             let _ = context.peer.notify_cancelled(withdrawal).await;
             None
         }
@@ -38,18 +49,31 @@ pub async fn send(question: &Question, timeout: Duration, context: &RequestConte
 pub fn require(question: &Question) -> InputRequiredResult {
     let request = InputRequest::Elicitation(form(question, &ProtocolVersion::V_2026_07_28));
     // The state holds nothing to trust. It marks the second call, even one that brings no response.
-    InputRequiredResult::new(Some([(question.id.clone(), request)].into()), Some("asked".into()))
+    InputRequiredResult::new(
+        Some([(question.id.clone(), request)].into()),
+        Some("asked".into()),
+    )
 }
 
 /// The answer that such a second call brings.
 pub fn collect(question: &Question, responses: &InputResponses) -> Option<Answer> {
-    answer(question, &ElicitResult::deserialize(responses.get(&question.id)?).ok()?)
+    answer(
+        question,
+        &ElicitResult::deserialize(responses.get(&question.id)?).ok()?,
+    )
 }
 
 fn answer(question: &Question, result: &ElicitResult) -> Option<Answer> {
-    let picked = result.content.as_ref().filter(|_| result.action == ElicitationAction::Accept)?[FIELD].as_str()?;
+    let picked = result
+        .content
+        .as_ref()
+        .filter(|_| result.action == ElicitationAction::Accept)?[FIELD]
+        .as_str()?;
     let choice = question.choices.iter().find(|choice| choice.id == picked)?;
-    Some(Answer { question: question.id.clone(), choice: choice.id.clone() })
+    Some(Answer {
+        question: question.id.clone(),
+        choice: choice.id.clone(),
+    })
 }
 
 fn form(question: &Question, version: &ProtocolVersion) -> ElicitRequest {
@@ -60,12 +84,14 @@ fn form(question: &Question, version: &ProtocolVersion) -> ElicitRequest {
         (field.title, field.default) = (Some("Answer".into()), default);
         EnumSchema::Single(SingleSelectEnumSchema::Titled(field))
     } else {
-        let mut field = LegacyEnumSchema::new(choices.clone().map(|choice| choice.id.clone()).collect());
+        let mut field =
+            LegacyEnumSchema::new(choices.clone().map(|choice| choice.id.clone()).collect());
         (field.title, field.default) = (Some("Answer".into()), default);
         field.enum_names = Some(choices.map(title).collect());
         EnumSchema::Legacy(field)
     };
-    let schema = ElicitationSchema::new([(FIELD.into(), PrimitiveSchemaDefinition::Enum(field))].into());
+    let schema =
+        ElicitationSchema::new([(FIELD.into(), PrimitiveSchemaDefinition::Enum(field))].into());
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message: question.text.clone(),
@@ -73,6 +99,14 @@ fn form(question: &Question, version: &ProtocolVersion) -> ElicitRequest {
     })
 }
 
-fn title(Choice { label, description, .. }: &Choice) -> String {
-    if description.is_empty() { label.clone() } else { format!("{label}: {description}") }
+fn title(
+    Choice {
+        label, description, ..
+    }: &Choice,
+) -> String {
+    if description.is_empty() {
+        label.clone()
+    } else {
+        format!("{label}: {description}")
+    }
 }

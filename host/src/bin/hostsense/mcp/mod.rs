@@ -22,13 +22,19 @@ use self::transport::Stdio;
 pub fn serve(options: &[(String, String)]) -> Result<()> {
     let server = Server::new(Options::parse(options)?);
     if io::stdin().is_terminal() {
-        let _ = writeln!(io::stderr(), "Waiting for an MCP client on standard input. Press Ctrl-C to leave.");
+        let _ = writeln!(
+            io::stderr(),
+            "Waiting for an MCP client on standard input. Press Ctrl-C to leave."
+        );
     }
-    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-        match server.serve(Stdio::open()?).await {
-            Err(ServerInitializeError::ConnectionClosed(_)) => {}
-            running => drop(running?.waiting().await?),
-        }
-        Ok(())
-    })
+    tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()?
+        .block_on(async {
+            match server.serve(Stdio::open()?).await {
+                Err(ServerInitializeError::ConnectionClosed(_)) => {}
+                running => drop(running?.waiting().await?),
+            }
+            Ok(())
+        })
 }

@@ -23,23 +23,32 @@ impl Options {
         for (name, value) in options {
             match name.as_str() {
                 "snapshot" => {
-                    world = with_snapshot(world, value).with_context(|| format!("cannot use the snapshot {value:?}"))?
+                    world = with_snapshot(world, value)
+                        .with_context(|| format!("cannot use the snapshot {value:?}"))?
                 }
                 "deny" => world = world.deny(capability(value)?),
                 "elicitation-timeout" => elicitation_timeout = seconds(value)?,
                 // These shape a printed report, and a server prints none.
                 "json" | "explain" | "quiet" | "color" => {}
-                _ => bail!("`mcp` does not take --{name}; its client gives context and answers with each call"),
+                _ => bail!(
+                    "`mcp` does not take --{name}; its client gives context and answers with each call"
+                ),
             }
         }
-        Ok(Self { world, elicitation_timeout })
+        Ok(Self {
+            world,
+            elicitation_timeout,
+        })
     }
 }
 
 fn with_snapshot(world: Builder, path: &str) -> Result<Builder> {
     let metadata = fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a regular file");
-    ensure!(metadata.len() <= MAX_INPUT_BYTES, "it is larger than {MAX_INPUT_BYTES} bytes");
+    ensure!(
+        metadata.len() <= MAX_INPUT_BYTES,
+        "it is larger than {MAX_INPUT_BYTES} bytes"
+    );
     let world = world.snapshot(fs::read_to_string(path)?);
     // A bad snapshot is the fault of whoever starts the server, so it must not wait for the first call.
     world.clone().build().detect()?;
@@ -56,6 +65,12 @@ fn capability(name: &str) -> Result<Capability> {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0).map(Duration::from_secs);
-    seconds.with_context(|| format!("--elicitation-timeout takes a whole number of seconds above 0, not {text:?}"))
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|&seconds| seconds > 0)
+        .map(Duration::from_secs);
+    seconds.with_context(|| {
+        format!("--elicitation-timeout takes a whole number of seconds above 0, not {text:?}")
+    })
 }

@@ -28,7 +28,10 @@ pub fn detection() -> JsonObject {
         ("role", nullable(text("shell, hook or mcp-server"))),
         ("attended", nullable(boolean())),
         ("ci", nullable(boolean())),
-        ("network", nullable(text("disabled, in a sandbox without network"))),
+        (
+            "network",
+            nullable(text("disabled, in a sandbox without network")),
+        ),
         ("ask", channel()),
         ("evidence", list(evidence)),
     ])
@@ -41,24 +44,37 @@ pub fn inventory() -> JsonObject {
         ("version", nullable(string())),
         ("path", nullable(string())),
         ("scope", nullable(string())),
-        ("state", text("loaded, disabled, other-project or not-installed")),
+        (
+            "state",
+            text("loaded, disabled, other-project or not-installed"),
+        ),
         ("reason", string()),
     ]);
     let skill = object([
-        ("id", text("plugin:skill, or the bare name outside a plugin")),
+        (
+            "id",
+            text("plugin:skill, or the bare name outside a plugin"),
+        ),
         ("name", string()),
         ("description", nullable(string())),
         ("version", nullable(string())),
         ("triggers", list(string())),
         ("path", nullable(string())),
     ]);
-    report([("loaded", list(text("A plugin's id"))), ("plugins", list(plugin)), ("skills", list(skill))])
+    report([
+        ("loaded", list(text("A plugin's id"))),
+        ("plugins", list(plugin)),
+        ("skills", list(skill)),
+    ])
 }
 
 pub fn readiness() -> JsonObject {
     let integration = object([
         ("id", string()),
-        ("status", text("detected, not-found, disabled or unavailable")),
+        (
+            "status",
+            text("detected, not-found, disabled or unavailable"),
+        ),
         ("version", nullable(string())),
         ("use", nullable(text("The skill to call"))),
         ("fallback", text("What to use without it")),
@@ -88,14 +104,22 @@ pub fn readiness() -> JsonObject {
         ("candidates", list(string())),
         ("load", nullable(text("The skill or file to load"))),
         ("config", json!({"type": "object"})),
-        ("missing_config", list(text("A required setting to look up"))),
+        (
+            "missing_config",
+            list(text("A required setting to look up")),
+        ),
         ("config_lookup", nullable(text("Where to look it up"))),
         ("integrations", list(integration)),
         ("integration_override", text("none, partial or full")),
         ("checks", list(check)),
         ("next_action", nullable(string())),
         ("question", nullable(question())),
-        ("needs", list(text("Missing context, such as tools, or a withheld capability"))),
+        (
+            "needs",
+            list(text(
+                "Missing context, such as tools, or a withheld capability",
+            )),
+        ),
     ])
 }
 
@@ -107,7 +131,10 @@ pub fn launch_verdict() -> JsonObject {
         ("version", nullable(string())),
         ("path", nullable(string())),
         ("nested", nullable(boolean())),
-        ("unset_env", list(text("A variable to remove from the child's environment"))),
+        (
+            "unset_env",
+            list(text("A variable to remove from the child's environment")),
+        ),
         ("detail", string()),
         ("fix", nullable(string())),
     ])
@@ -124,14 +151,30 @@ pub fn response() -> JsonObject {
 }
 
 fn question() -> Value {
-    let choice = object([("id", string()), ("label", string()), ("description", string())]);
+    let choice = object([
+        ("id", string()),
+        ("label", string()),
+        ("description", string()),
+    ]);
     object([
         ("id", string()),
         ("text", string()),
-        ("options", described(list(choice.clone()), "At most four choices to show now. The last may lead to more")),
+        (
+            "options",
+            described(
+                list(choice.clone()),
+                "At most four choices to show now. The last may lead to more",
+            ),
+        ),
         ("choices", described(list(choice), "Every choice")),
         ("recommended", nullable(string())),
-        ("tool_input", described(json!({"type": "object"}), "The options as the input of a question tool")),
+        (
+            "tool_input",
+            described(
+                json!({"type": "object"}),
+                "The options as the input of a question tool",
+            ),
+        ),
     ])
 }
 
@@ -140,12 +183,18 @@ fn channel() -> Value {
 }
 
 fn report(fields: impl IntoIterator<Item = (&'static str, Value)>) -> JsonObject {
-    let common = [("schema", integer()), ("warnings", list(object([("message", string())])))];
+    let common = [
+        ("schema", integer()),
+        ("warnings", list(object([("message", string())]))),
+    ];
     rmcp::model::object(object(common.into_iter().chain(fields)))
 }
 
 fn object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
-    let properties: JsonObject = fields.into_iter().map(|(name, schema)| (name.into(), schema)).collect();
+    let properties: JsonObject = fields
+        .into_iter()
+        .map(|(name, schema)| (name.into(), schema))
+        .collect();
     json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties})
 }
 

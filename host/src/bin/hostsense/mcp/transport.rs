@@ -4,7 +4,9 @@
 use std::io::{self, BufRead, Read, Write};
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
 use serde::Deserialize;
 use serde_json::Value;
@@ -34,14 +36,20 @@ impl Stdio {
                 && sender.send(line).is_ok()
             {}
         })?;
-        Ok(Self { lines, has_sent_request: false })
+        Ok(Self {
+            lines,
+            has_sent_request: false,
+        })
     }
 }
 
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_sent_request |= matches!(message, JsonRpcMessage::Request(_));
         std::future::ready(write_line(&message))
     }
@@ -64,7 +72,10 @@ impl Transport<RoleServer> for Stdio {
 }
 
 fn is_response(message: &ClientJsonRpcMessage) -> bool {
-    matches!(message, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_))
+    matches!(
+        message,
+        JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
+    )
 }
 
 fn write_line(message: &ServerJsonRpcMessage) -> io::Result<()> {
@@ -77,29 +88,45 @@ fn write_line(message: &ServerJsonRpcMessage) -> io::Result<()> {
 /// `None` at the end of input.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut bytes = Vec::new();
-    let count = input.take(MAX_INPUT_BYTES + 1).read_until(b'\n', &mut bytes)?;
+    let count = input
+        .take(MAX_INPUT_BYTES + 1)
+        .read_until(b'\n', &mut bytes)?;
     if count as u64 > MAX_INPUT_BYTES && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        let error = ErrorData::invalid_request(format!("the line is longer than {MAX_INPUT_BYTES} bytes"), None);
+        let error = ErrorData::invalid_request(
+            format!("the line is longer than {MAX_INPUT_BYTES} bytes"),
+            None,
+        );
         return Ok(Some(Line::Malformed(error, None)));
     }
     Ok((count > 0).then(|| parse(&bytes)))
 }
 
 fn parse(line: &[u8]) -> Line {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    let line = line
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(line)
+        .trim_ascii();
     if line.is_empty() {
         return Line::Ignored;
     }
     let json: Value = match serde_json::from_slice(line) {
         Ok(json) => json,
-        Err(error) => return Line::Malformed(ErrorData::parse_error(format!("not JSON: {error}"), None), None),
+        Err(error) => {
+            return Line::Malformed(
+                ErrorData::parse_error(format!("not JSON: {error}"), None),
+                None,
+            );
+        }
     };
     let is_notification = json["method"].is_string() && json.get("id").is_none();
-    let is_response = json.get("method").is_none() && json.get("result").or(json.get("error")).is_some();
+    let is_response =
+        json.get("method").is_none() && json.get("result").or(json.get("error")).is_some();
     match ClientJsonRpcMessage::deserialize(&json) {
         // A request with an unusable id must not pass for a notification.
-        Ok(message) if is_notification || is_response || matches!(message, JsonRpcMessage::Request(_)) => {
+        Ok(message)
+            if is_notification || is_response || matches!(message, JsonRpcMessage::Request(_)) =>
+        {
             Line::Message(Box::new(message))
         }
         _ if is_notification || is_response => Line::Ignored,
