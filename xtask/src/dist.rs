@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::cmd;
 
-use crate::component::{self, COMPONENT};
+use crate::component::{self, World};
 use crate::project::Project;
 use crate::toolchains::{self, JS_PACKAGE};
 use crate::wasi;
@@ -21,7 +21,9 @@ pub fn build(project: &Project) -> Result<()> {
     sh.remove_path(out)?;
 
     binary(project)?;
-    sh.copy_file(COMPONENT, out)?;
+    for world in World::ALL {
+        sh.copy_file(world.file(), out)?;
+    }
     sh.copy_file(wasi::build(project)?, out)?;
     cmd!(sh, "cargo run --package hostsense-manual -- {out}").run()?;
 

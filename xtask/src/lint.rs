@@ -7,15 +7,17 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use xshell::cmd;
 
-use crate::project::{ALL_BUT_HOST, HOST, Project, WASM_TARGET};
+use crate::component::GUEST;
+use crate::project::{ALL_BUT_HOST, GUEST_TARGET, HOST, Project, WASI_TARGET};
 use crate::toolchains;
 
 const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
 /// The fuzz targets are a workspace of their own.
 const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
-const WASM_PACKAGES: [&str; 3] = [
-    "hostsense-guest",
+const WASI_ADAPTERS: [&str; 4] = [
+    "--package",
     "hostsense-wasi-provider",
+    "--package",
     "hostsense-wasi-runner",
 ];
 
@@ -68,16 +70,13 @@ fn rust(project: &Project) -> Result<()> {
 }
 
 fn wasm(project: &Project) -> Result<()> {
-    project.add_target(WASM_TARGET)?;
-    // One at a time: together, the adapters would switch on `std` in the guest's dependencies.
-    for package in WASM_PACKAGES {
-        clippy(
-            project,
-            &["--package", package],
-            &["--target", WASM_TARGET, "--profile", "component"],
-        )?;
+    project.add_target(GUEST_TARGET)?;
+    for features in ["", "extended"] {
+        let build = ["--target", GUEST_TARGET, "--features", features];
+        clippy(project, &["--package", GUEST], &build)?;
     }
-    Ok(())
+    project.add_target(WASI_TARGET)?;
+    clippy(project, &WASI_ADAPTERS, &["--target", WASI_TARGET])
 }
 
 fn cross(project: &Project) -> Result<()> {

@@ -4,7 +4,6 @@ mod component;
 mod dist;
 mod lint;
 mod project;
-mod shrink;
 mod test;
 mod toolchains;
 mod wasi;
@@ -28,15 +27,22 @@ enum Task {
         /// Run only these suites
         suites: Vec<test::Suite>,
     },
+    /// Run the cases against the guest built natively: the quick check after changing a rule
+    Cases {
+        /// Run only the cases whose name contains this
+        filter: Option<String>,
+    },
     /// Run the formatters, linters and type checkers
     Lint {
         /// Run only these groups
         groups: Vec<lint::Group>,
     },
-    /// Rebuild the committed component, and the copies of wit/ beside it
+    /// Rebuild the committed components, and the copies of wit/ beside them
     Component {
+        /// Build only for these worlds
+        worlds: Vec<component::World>,
         /// Change nothing, and fail if any of them is stale
-        #[arg(long)]
+        #[arg(long, conflicts_with = "worlds")]
         check: bool,
     },
     /// Build the WASI command, as target/hostsense-wasi.wasm
@@ -75,9 +81,12 @@ fn run(task: Task) -> Result<()> {
     let project = &Project::open()?;
     match task {
         Task::Test { suites } => project::run_steps(&suites, |suite| test::run(project, suite)),
+        Task::Cases { filter } => test::cases(project, filter),
         Task::Lint { groups } => project::run_steps(&groups, |group| lint::run(project, group)),
-        Task::Component { check: true } => component::check(&project.root),
-        Task::Component { check: false } => component::rebuild(project),
+        Task::Component { check: true, .. } => component::check(&project.root),
+        Task::Component { worlds, .. } => {
+            project::run_steps(&worlds, |world| component::rebuild(project, world))
+        }
         Task::Wasi => wasi::build(project).map(drop),
         Task::Dist => dist::build(project),
         Task::Smoke => test::smoke(project),

@@ -8,8 +8,12 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xshell::{Cmd, Shell, cmd};
 
-/// The target of the component and of the WASI adapters.
-pub const WASM_TARGET: &str = "wasm32-wasip2";
+/// The guest's target. Its standard library imports nothing, so the component needs no WASI.
+pub const GUEST_TARGET: &str = "wasm32-unknown-unknown";
+/// The target of the WASI adapters.
+pub const WASI_TARGET: &str = "wasm32-wasip2";
+/// The Cargo profile for both.
+pub const WASM_PROFILE: &str = "component";
 
 /// Cargo's arguments for the native host. Its build script compiles the component, which is slow without optimisation,
 /// so every task uses the release profile and shares one build of Wasmtime.
@@ -66,15 +70,16 @@ impl Project {
         )
     }
 
-    /// Builds one package as a WebAssembly component, and returns the file.
-    pub fn build_wasm(&self, package: &str) -> Result<PathBuf> {
+    /// Builds one package as WebAssembly, and returns the file.
+    pub fn build_wasm(&self, package: &str, triple: &str, features: &str) -> Result<PathBuf> {
         // Cargo skips link-time optimisation for a crate that is also built as an rlib.
-        let only_cdylib = ["--package", package, "--lib", "--crate-type", "cdylib"];
-        self.portable_build(WASM_TARGET, "component", &[])?
+        let only_cdylib = ["--lib", "--crate-type", "cdylib"];
+        self.portable_build(triple, WASM_PROFILE, &[])?
+            .args(["--package", package, "--features", features])
             .args(only_cdylib)
             .run()?;
         let file = format!("{}.wasm", package.replace('-', "_"));
-        Ok(self.target.join(WASM_TARGET).join("component").join(file))
+        Ok(self.target.join(triple).join(WASM_PROFILE).join(file))
     }
 
     /// The folders that panic messages would name, most specific last, since rustc takes the last match.

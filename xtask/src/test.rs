@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::cmd;
 
+use crate::component::GUEST;
 use crate::project::{ALL_BUT_HOST, HOST, Project};
 use crate::{toolchains, wasi};
 
@@ -39,6 +40,15 @@ pub fn run(project: &Project, suite: Suite) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Needs neither a component nor Wasmtime.
+pub fn cases(project: &Project, filter: Option<String>) -> Result<()> {
+    Ok(cmd!(
+        project.sh,
+        "cargo test --package {GUEST} --test cases -- {filter...}"
+    )
+    .run()?)
 }
 
 /// Tests what `dist` wrote.

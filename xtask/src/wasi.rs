@@ -5,17 +5,18 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::cmd;
 
-use crate::component::COMPONENT;
-use crate::project::Project;
+use crate::component::World;
+use crate::project::{Project, WASI_TARGET};
 
 /// Composes the committed component with the two adapters, and returns the file.
 pub fn build(project: &Project) -> Result<PathBuf> {
-    let provider = project.build_wasm("hostsense-wasi-provider")?;
-    let runner = project.build_wasm("hostsense-wasi-runner")?;
+    let provider = project.build_wasm("hostsense-wasi-provider", WASI_TARGET, "")?;
+    let runner = project.build_wasm("hostsense-wasi-runner", WASI_TARGET, "")?;
+    let component = World::Released.file();
     let command = project.target.join("hostsense-wasi.wasm");
     cmd!(
         project.sh,
-        "cargo run --package hostsense-wasi-compose -- {provider} {COMPONENT} {runner} {command}"
+        "cargo run --package hostsense-wasi-compose -- {provider} {component} {runner} {command}"
     )
     .run()?;
     Ok(command)
