@@ -3,10 +3,12 @@
 import argparse
 import os
 import sys
-import unittest
 
-from rig import isolation, packages
-from rig.paths import BINARY, LIVE
+from rig import isolation, packages, runner
+from rig.paths import BINARY
+
+# A client spends part of each session waiting, so one more test than there are cores keeps them busy.
+_JOBS = (os.cpu_count() or 1) + 1
 
 
 def _release(text: str) -> tuple[str, str]:
@@ -23,19 +25,12 @@ def _select_and_install(latest: bool, chosen: list[tuple[str, str]]) -> None:
     for name, version in packages.selected.items():
         pinned = packages.PINS[name]["version"]
         print(f"{name} {version}" + ("" if version == pinned else f" (pinned: {pinned})"), flush=True)
-        packages.modules(name)
-
-
-def _run_tests(pattern: str) -> tuple[int, int]:
-    loader = unittest.TestLoader()
-    loader.testNamePatterns = [f"*{pattern}*"]
-    result = unittest.TextTestRunner(sys.stdout, verbosity=2).run(loader.discover(str(LIVE)))
-    failed = len(result.failures) + len(result.errors)
-    return result.testsRun - len(result.skipped) - failed, failed
+    around_the_guard = [("claude", packages.LAST_GUARDED), ("claude", packages.FIRST_UNGUARDED)]
+    packages.install_all([*packages.selected.items(), *around_the_guard])
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="HOSTSENSE_BIN names another binary to test.")
     parser.add_argument("--latest", action="store_true", help="take the newest clients and report changed signals")
     parser.add_argument(
         "--use",
@@ -45,7 +40,10 @@ def main() -> int:
         metavar="NAME@VERSION",
         help="take this release of a client",
     )
-    parser.add_argument("-k", default="", metavar="TEXT", help="run only the tests whose name holds TEXT")
+    parser.add_argument(
+        "-k", action="append", default=[], metavar="TEXT", help="run only the tests whose name holds TEXT; repeatable"
+    )
+    parser.add_argument("--jobs", type=int, default=_JOBS, metavar="N", help="run N tests at a time")
     options = parser.parse_args()
 
     if obstacle := isolation.obstacle():
@@ -55,15 +53,15 @@ def main() -> int:
         return int(required)
     if not BINARY.is_file():
         parser.error(f"{BINARY} does not exist. Run `cargo build --release`, or set HOSTSENSE_BIN.")
+    if not (tests := runner.discover(options.k)):
+        parser.error(f"no test's name holds {' or '.join(options.k)}")
     try:
         _select_and_install(options.latest, options.use)
     except packages.InstallError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    passed, failed = _run_tests(options.k)
-    if passed + failed == 0:
-        parser.error(f"no test's name holds {options.k!r}")
-    print(f"{passed} passed, {failed} failed")
+    failed = runner.run(tests, options.jobs)
+    print(f"{len(tests) - failed} passed, {failed} failed")
     return int(failed > 0)
 
 

@@ -2,7 +2,7 @@
 
 from rig import clients
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX
+from rig.clients import CLAUDE, CODEX, COPILOT
 from rig.files import write
 from rig.plugins import install, open_market, plugin
 
@@ -31,7 +31,7 @@ class Hooks(LiveTest):
         self.assertIn(FIX, self.box.play(client).model_input())
 
     def check_gate_refuses_until_the_profile_is_ready(self, client):
-        tool = "Bash" if client is CODEX else client.shell_tool  # Codex gives hooks Claude Code's name for it.
+        tool = "Bash" if client in (CODEX, COPILOT) else client.shell_tool  # They give hooks Claude Code's name for it.
         self.box.add(client, hooks={client.before_tool: f"hostsense hook demo.toml --gate {tool}"})
         ran = self.box.project / "ran"
 

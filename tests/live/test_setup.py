@@ -12,6 +12,7 @@ PAGE = (CHECKOUT / "docs/clients.md").read_text(encoding="utf-8")
 HEADINGS = {
     "claude": "Claude Code",
     "codex": "Codex",
+    "copilot": "Copilot CLI",
     "gemini": "Gemini CLI",
     "opencode": "OpenCode",
     "qwen": "Qwen Code",

@@ -6,11 +6,9 @@ from rig import packages
 from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, CODEX, GEMINI, KEY
 from rig.files import write
+from rig.packages import FIRST_UNGUARDED, LAST_GUARDED
 from rig.server import ADDRESS
 from rig.transcript import prompt_for
-
-LAST_GUARDED = "2.1.74"
-FIRST_UNGUARDED = "2.1.75"
 
 
 class SpawnTest(LiveTest):

@@ -18,8 +18,11 @@ from .transcript import Json
 
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
+# These stay in sight even when they are under /tmp, of which each run has its own.
+_VISIBLE = (CACHE, CHECKOUT, BINARY.parent, sys.prefix, sys.base_prefix)
+
 # Only ends a run that hangs: no test depends on how long anything takes.
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -83,17 +86,34 @@ class Box:
     def add(self, client: Client, servers: Servers | None = None, hooks: Hooks | None = None) -> None:
         self.link(client.name, packages.program(client.name))
         self.env |= client.env
+        self._share_unpacked_code(client)
         client.configure(self.home, self.project, servers or {}, hooks or {})
 
-    def run(self, argv: list[str], scripts: dict[str, list[Call]] | None = None, cwd: Path | None = None) -> Run:
+    def _share_unpacked_code(self, client: Client) -> None:
+        """Lets every box use what the client unpacks on its first start."""
+        if client.unpacks_into and not (link := self.home / client.unpacks_into).is_symlink():
+            shared = packages.modules(client.name).parent / "scratch"
+            shared.mkdir(exist_ok=True)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(shared)
+
+    def run(
+        self,
+        argv: list[str],
+        scripts: dict[str, list[Call]] | None = None,
+        cwd: Path | None = None,
+        until_prompted: bool = False,
+    ) -> Run:
+        """`until_prompted` ends the run as soon as the model has been offered its tools and skills."""
         job = {
             "argv": argv,
             "env": self.env,
             "cwd": str(cwd or self.project),
             "scripts": scripts or {},
             "repository": str(self.market),
+            "until_prompted": until_prompted,
             "seconds": _PATIENCE_SECONDS,
-            "keep": [str(path) for path in (self.root, CACHE, CHECKOUT, BINARY.parent, sys.prefix, sys.base_prefix)],
+            "keep": [str(path) for path in (self.root, *_VISIBLE)],
         }
         write(self.root / "job.json", job)
         supervisor = isolated(sys.executable, "-B", "-m", "rig.supervisor", str(self.root))

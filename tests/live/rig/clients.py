@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import ClassVar
 
 from .files import update_json, write
+from .paths import CACHE
 from .replies import Call
 from .server import URL
 from .transcript import Json, prompt_for
 
 KEY = "fake-key-not-real"
+
+# For the clients that run on Node, which would otherwise compile their code in every box.
+_COMPILE_CACHE = {"NODE_COMPILE_CACHE": str(CACHE / "compiled")}
 
 Servers = dict[str, list[str]]
 """MCP server names and their command lines."""
@@ -28,6 +32,8 @@ class Client(ABC):
     shell_tool: ClassVar[str]
     before_tool: ClassVar[str | None] = "PreToolUse"
     """The hook event before a tool call. None for a client without command hooks."""
+    unpacks_into: ClassVar[str | None] = None
+    """The folder in the home to which the client unpacks its own code."""
 
     @abstractmethod
     def configure(self, home: Path, project: Path, servers: Servers, hooks: Hooks) -> None:
@@ -89,6 +95,8 @@ class Codex(Client):
         settings: Json = {
             "model": "mock",
             "model_provider": "mock",
+            # The list of skills is cut to a share of the context.
+            "model_context_window": 1_000_000,
             "check_for_update_on_startup": False,
             "analytics.enabled": False,
             "model_providers.mock.name": "mock",
@@ -137,7 +145,7 @@ class Gemini(_GeminiFamily):
     agent = "gemini-cli"
     before_tool = "BeforeTool"
     login = "gemini-api-key"
-    env: ClassVar = {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY}
+    env: ClassVar = {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY, **_COMPILE_CACHE}
 
     def argv(self, script: str = "main") -> list[str]:
         return ["gemini", "--model", "gemini-2.5-flash", "--yolo", "-p", prompt_for(script)]
@@ -150,7 +158,7 @@ class Qwen(_GeminiFamily):
     name = "qwen"
     agent = "qwen-code"
     login = "openai"
-    env: ClassVar = {"OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_API_KEY": KEY, "OPENAI_MODEL": "mock"}
+    env: ClassVar = {"OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_API_KEY": KEY, "OPENAI_MODEL": "mock", **_COMPILE_CACHE}
 
     def argv(self, script: str = "main") -> list[str]:
         return ["qwen", "--yolo", "-p", prompt_for(script)]
@@ -161,6 +169,32 @@ class Qwen(_GeminiFamily):
             Call("tool_search", {"query": f"select:{name}"}),
             Call("tool_call", {"name": name, "arguments": arguments}),
         ]
+
+
+class Copilot(Client):
+    name = "copilot"
+    agent = "github-copilot"
+    shell_tool = "bash"
+    unpacks_into = ".cache/copilot"
+    # In its offline mode it takes any OpenAI endpoint, and needs no GitHub login.
+    env: ClassVar = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+        "COPILOT_PROVIDER_API_KEY": KEY,
+        "COPILOT_MODEL": "mock",
+        "COPILOT_AUTO_UPDATE": "false",
+    }
+
+    def configure(self, home: Path, project: Path, servers: Servers, hooks: Hooks) -> None:
+        write(home / ".copilot/mcp-config.json", {"mcpServers": _server_table(servers)})
+        write(home / ".copilot/settings.json", {"hooks": _hook_table(hooks)})
+        write(home / ".copilot/config.json", {"trustedFolders": [str(project)]})
+
+    def argv(self, script: str = "main") -> list[str]:
+        return ["copilot", "--allow-all-tools", "--allow-all-paths", "-p", prompt_for(script)]
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> list[Call]:
+        return [Call(f"{server}-{tool}", arguments)]
 
 
 class OpenCode(Client):
@@ -191,7 +225,8 @@ class OpenCode(Client):
 CLAUDE = Claude()
 CODEX = Codex("workspace-write")
 UNSANDBOXED_CODEX = Codex("danger-full-access")
+COPILOT = Copilot()
 GEMINI = Gemini()
 OPENCODE = OpenCode()
 QWEN = Qwen()
-ALL = (CLAUDE, CODEX, GEMINI, OPENCODE, QWEN)
+ALL = (CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, QWEN)

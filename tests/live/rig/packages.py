@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -13,15 +15,27 @@ from .paths import CACHE, LIVE
 
 PINS: dict[str, dict[str, str]] = read_json(LIVE / "pins.json")
 
+# Claude Code refused to start inside itself up to the first of these releases.
+LAST_GUARDED = "2.1.74"
+FIRST_UNGUARDED = "2.1.75"
+
 # The release that each name stands for in this run. The runner changes it before any test starts.
 selected = {name: pin["version"] for name, pin in PINS.items()}
 
 # Their install scripts put a native program in place.
 _NEED_SCRIPTS = {"claude", "opencode"}
 
+_INSTALLS_AT_ONCE = 4
+
 
 class InstallError(Exception):
     """npm could not supply a package."""
+
+
+def install_all(releases: Iterable[tuple[str, str]]) -> None:
+    """Installs these names and versions side by side."""
+    with ThreadPoolExecutor(_INSTALLS_AT_ONCE) as pool:
+        list(pool.map(lambda release: modules(*release), set(releases)))
 
 
 def newest(name: str) -> str:
@@ -55,7 +69,12 @@ def _install(name: str, version: str) -> Path:
             # A script can start the client, so it gets no network and a scratch home.
             rebuild = isolated(shutil.which("npm") or "npm", "rebuild", "--prefix", str(prefix), PINS[name]["package"])
             _run(rebuild, {"HOME": scratch, "TMPDIR": scratch, "PATH": os.environ["PATH"]})
-        prefix.rename(folder)
+        try:
+            prefix.rename(folder)
+        except OSError:
+            # Another run may have installed the same release meanwhile.
+            if not folder.exists():
+                raise
     return folder
 
 

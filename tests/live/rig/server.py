@@ -24,6 +24,8 @@ class Server(ThreadingHTTPServer):
         self.scripts = scripts
         self.repository = repository
         self.requests: list[Json] = []
+        self.prompted = threading.Event()
+        """Set by the first request of a session proper, which holds all that the client offers its model."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -59,7 +61,10 @@ class _Handler(BaseHTTPRequestHandler):
         script = self.server.scripts.get(transcript.script_name(request) or "", [])
         turn = len(transcript.tool_results(request))
         # Requests without tools are the client's own chores, such as naming the session.
-        call = script[turn] if request.get("tools") and turn < len(script) else None
+        is_chore = not request.get("tools")
+        if not is_chore:
+            self.server.prompted.set()
+        call = script[turn] if not is_chore and turn < len(script) else None
         if ":generateContent" in self.path:
             self._send("application/json", json.dumps(replies.gemini(call)).encode())
         else:

@@ -6,6 +6,7 @@ import socket
 import struct
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 from .files import read_json, write
@@ -34,14 +35,20 @@ def _cover(folder: Path, keep: list[Path]) -> None:
         os.close(handle)
 
 
+def _set_on_exit(child: "subprocess.Popen[bytes]", event: threading.Event) -> None:
+    child.wait()
+    event.set()
+
+
 def main(box: Path) -> None:
     if os.getpid() != 1:
         sys.exit("the supervisor changes mounts, so it runs only as PID 1 of a new namespace")
     job = read_json(box / "job.json")
     # Clients write to /tmp whatever TMPDIR says.
+    keep = [path for path in map(Path, job["keep"]) if path.exists()]
     for folder in map(Path, ("/tmp", *_MACHINE_SETTINGS)):
         if folder.is_dir():
-            _cover(folder, [Path(path) for path in job["keep"]])
+            _cover(folder, keep)
     _raise_loopback()
     scripts = {name: [Call(*call) for call in calls] for name, calls in job["scripts"].items()}
     server = Server(scripts, Path(job["repository"]))
@@ -50,11 +57,10 @@ def main(box: Path) -> None:
         child = subprocess.Popen(
             job["argv"], env=job["env"], cwd=job["cwd"], stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
         )
-    try:
-        code = child.wait(job["seconds"])
-    except subprocess.TimeoutExpired:
-        code = None
-    write(box / "outcome.json", {"code": code, "requests": list(server.requests)})
+    over = server.prompted if job["until_prompted"] else threading.Event()
+    threading.Thread(target=_set_on_exit, args=(child, over), daemon=True).start()
+    over.wait(job["seconds"])
+    write(box / "outcome.json", {"code": child.returncode, "requests": list(server.requests)})
 
 
 if __name__ == "__main__":
