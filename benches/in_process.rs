@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use hostsense::Session;
 use hostsense_guest::host::{Host, World};
-use hostsense_guest::{api, report};
+use hostsense_guest::{api, model};
 use serde_json::{Value, json};
 
 const CASES: &str = include_str!("../tests/cases/detect-recorded.json");
@@ -30,18 +30,18 @@ fn sandboxed(snapshot: &str) -> hostsense::report::Detection {
 }
 
 fn native(snapshot: &str) -> String {
-    let snapshot = Some(api::Named {
+    let snapshot = Some(model::Named {
         name: "snapshot".into(),
         text: snapshot.into(),
     });
     let detection = api::detect(
         &NoHost,
-        &api::Request {
+        &model::Request {
             snapshot,
             ..Default::default()
         },
     );
-    report::to_json(&detection.expect("the native logic detects"))
+    model::to_json(&detection.expect("the native logic detects"))
 }
 
 fn burst<T>(samples: &mut Vec<Duration>, work: impl Fn() -> T) {

@@ -7,6 +7,7 @@ pub struct Agents {
     pub short_name_variable: &'static str,
     pub default_environment: &'static str,
     pub desktop_environment: &'static str,
+    pub session_homes: &'static str,
     pub interpreters: &'static [&'static str],
     pub interpreter_value_flags: &'static [&'static str],
     pub interpreter_inline_flags: &'static [&'static str],
@@ -25,6 +26,8 @@ pub struct Agent {
     pub always_an_ancestor: bool,
     pub shows_forms: bool,
     pub loads_plugins: bool,
+    pub switches: &'static [&'static str],
+    pub valued_flags: &'static [&'static str],
     pub project_skills: &'static [&'static str],
     pub user_skills: &'static [&'static str],
     pub signals: &'static [Signal],
@@ -41,6 +44,8 @@ impl Agent {
         always_an_ancestor: false,
         shows_forms: true,
         loads_plugins: false,
+        switches: &[],
+        valued_flags: &[],
         project_skills: &[".agents/skills"],
         user_skills: &[".agents/skills"],
         signals: &[],
@@ -52,11 +57,11 @@ impl Agent {
 }
 
 impl Agents {
-    pub fn ids(&self) -> alloc::vec::Vec<&'static str> {
+    pub fn ids(&self) -> Vec<&'static str> {
         self.agents.iter().map(|agent| agent.id).collect()
     }
 
-    pub fn environments(&self) -> alloc::vec::Vec<&'static str> {
+    pub fn environments(&self) -> Vec<&'static str> {
         let own = self
             .agents
             .iter()
@@ -218,7 +223,7 @@ impl Target {
             .find(|target| target.program == name || target.agent == name)
     }
 
-    pub fn programs() -> alloc::vec::Vec<&'static str> {
+    pub fn programs() -> Vec<&'static str> {
         LAUNCH.targets.iter().map(|target| target.program).collect()
     }
 }

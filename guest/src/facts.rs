@@ -1,9 +1,9 @@
 //! What one call knows, each part worked out at most once and only when it is needed.
 
-use core::cell::OnceCell;
+use std::cell::OnceCell;
 
+use crate::clients::{self, Catalog};
 use crate::detect::{self, Detected};
-use crate::plugins::{self, Catalog};
 use crate::project::Project;
 use crate::world::Machine;
 
@@ -30,11 +30,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn catalog(&self) -> &Catalog {
-        self.catalog.get_or_init(|| self.scan())
-    }
-
-    /// A catalog of the caller's own.
-    pub fn scan(&self) -> Catalog {
-        plugins::catalog(self.machine, &self.detected, self.project())
+        self.catalog
+            .get_or_init(|| clients::catalog(self.machine, &self.detected, self.project()))
     }
 }

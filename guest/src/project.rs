@@ -2,7 +2,6 @@
 
 use crate::data::LAYOUT;
 use crate::detect::Detected;
-use crate::prelude::*;
 use crate::world::{Machine, Reach};
 
 #[derive(Default)]

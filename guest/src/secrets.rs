@@ -1,8 +1,32 @@
 //! Keeps secrets out of reports and recordings. Values are masked where they are read, so later code cannot leak one.
 
-use crate::data::{CREDENTIAL_FILES, LAYOUT, SECRET_VARIABLES};
-use crate::prelude::*;
+use crate::data::{CREDENTIAL_FILES, SECRET_VARIABLES};
 use crate::text;
+
+/// How the tokens of well-known services start.
+const TOKEN_PREFIXES: &[&str] = &[
+    "sk-",
+    "sk_",
+    "rk_",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "xox",
+    "AKIA",
+    "ASIA",
+    "AIza",
+    "ya29.",
+    "eyJ",
+    "ntn_",
+    "secret_",
+    "npm_",
+    "pypi-",
+    "hf_",
+    "pplx-",
+];
 
 /// Stands for a value that is there and is not shown.
 pub const WITHHELD: &str = "(withheld)";
@@ -87,9 +111,5 @@ fn without_logins(value: &str) -> String {
 }
 
 fn is_token(word: &str) -> bool {
-    word.len() >= 20
-        && LAYOUT
-            .token_prefixes
-            .iter()
-            .any(|prefix| word.starts_with(prefix))
+    word.len() >= 20 && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
 }

@@ -1,7 +1,5 @@
 //! Small things done to text everywhere.
 
-use crate::prelude::*;
-
 /// Text as editors save it: UTF-8 or marked UTF-16, with any line ending. `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {

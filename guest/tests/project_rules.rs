@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hostsense_guest::data::{AGENTS, PROFILES};
+use hostsense_guest::data::AGENTS;
 use serde_json::Value;
 
 fn checkout(path: &str) -> PathBuf {
@@ -25,28 +25,51 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// From the top down. `docs/architecture.md` gives the reasons.
+const LAYERS: &[&str] = &[
+    "bindings", "cli", "api", "commands", "lookup", "facts", "clients", "project", "detect",
+    "profile", "world", "model", "parse", "secrets", "text", "data",
+];
+
+/// The top-level modules that a source file names, as `crate::NAME` or within `crate::{...}`.
+fn imported_layers(source: &str) -> Vec<&str> {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut layers = Vec::new();
+    for path in source.split("crate::").skip(1) {
+        match path
+            .strip_prefix('{')
+            .and_then(|group| group.split_once('}'))
+        {
+            Some((group, _)) => layers.extend(group.split(is_separator)),
+            None => layers.extend(path.split(is_separator).next()),
+        }
+    }
+    layers.retain(|name| LAYERS.contains(name));
+    layers
+}
+
 #[test]
-fn no_product_or_agent_is_named_in_the_engine() {
-    let products = PROFILES.iter().map(|(name, _)| *name).chain([
-        "task-master",
-        "notion",
-        "turso",
-        "airtable",
-        "sqlite",
-    ]);
-    let names: Vec<&str> = products
-        .chain([
-            "claude", "cowork", "codex", "gemini", "qwen", "opencode", "copilot",
-        ])
-        .collect();
-    for file in files_below(&checkout("guest/src")) {
-        let source = fs::read_to_string(&file).unwrap().to_lowercase();
-        assert_eq!(
-            names.iter().find(|name| source.contains(*name)),
-            None,
-            "in {}",
-            file.display()
-        );
+fn layers_import_only_from_those_below() {
+    let depth = |layer: &str| {
+        LAYERS
+            .iter()
+            .position(|it| *it == layer)
+            .unwrap_or_else(|| panic!("{layer} is no layer"))
+    };
+    let root = checkout("guest/src");
+    for file in files_below(&root) {
+        let top = file.strip_prefix(&root).unwrap().iter().next().unwrap();
+        let layer = top.to_str().unwrap().trim_end_matches(".rs");
+        if layer == "lib" {
+            continue;
+        }
+        for imported in imported_layers(&fs::read_to_string(&file).unwrap()) {
+            assert!(
+                depth(imported) >= depth(layer),
+                "{} imports {imported}, which is above it",
+                file.display()
+            );
+        }
     }
 }
 

@@ -3,17 +3,18 @@
 use super::exports::hostsense::detect::{api as wit, command};
 use super::imported::Imports;
 use super::lowering::Lower;
-use crate::api::{self, Context, Named, Prompting};
-use crate::error::Result;
-use crate::prelude::*;
-use crate::report::Choice;
+use crate::api;
+use crate::model::{
+    Choice, ChosenProfile, Context, Failure, Inquiry, Launch, Named, Prompting, Request, Result,
+    Submission,
+};
 use crate::{cli, text};
 
 pub struct Component;
 
-fn request(request: wit::Request) -> Result<api::Request> {
+fn request(request: wit::Request) -> Result<Request> {
     let decoded = |given: String| text::decode(given.as_bytes()).unwrap_or(given);
-    Ok(api::Request {
+    Ok(Request {
         snapshot: request.snapshot.map(|given| Named {
             name: "the snapshot".into(),
             text: decoded(given),
@@ -43,8 +44,8 @@ fn profile(
         task,
         ..
     }: wit::Profile,
-) -> api::Profile {
-    api::Profile {
+) -> ChosenProfile {
+    ChosenProfile {
         name,
         source,
         settings,
@@ -54,13 +55,13 @@ fn profile(
 
 fn answer<Report: Lower<Wit>, Wit>(
     given: wit::Request,
-    call: impl FnOnce(&api::Request) -> Result<Report>,
+    call: impl FnOnce(&Request) -> Result<Report>,
 ) -> Answer<Wit> {
     let report = request(given).and_then(|request| call(&request));
     report.map(Lower::lower).map_err(Lower::lower)
 }
 
-type Answer<Wit> = core::result::Result<Wit, wit::Error>;
+type Answer<Wit> = std::result::Result<Wit, wit::Error>;
 
 impl wit::Guest for Component {
     fn detect(request: wit::Request) -> Answer<wit::Detection> {
@@ -87,7 +88,7 @@ impl wit::Guest for Component {
         answer(request, |request| {
             api::spawn(
                 &Imports,
-                &api::Launch {
+                &Launch {
                     program,
                     target_version,
                     probe,
@@ -114,7 +115,7 @@ impl wit::Guest for Component {
             id: it.id,
             description: it.description,
         };
-        let inquiry = api::Inquiry {
+        let inquiry = Inquiry {
             id,
             text,
             choices: choices.into_iter().map(choice).collect(),
@@ -132,7 +133,7 @@ impl wit::Guest for Component {
             default_choice,
             ..
         } = failure;
-        let failure = api::Failure {
+        let failure = Failure {
             step,
             error,
             suggestion,
@@ -155,7 +156,7 @@ impl wit::Guest for Component {
             objection,
             ..
         } = submission;
-        let submission = api::Submission {
+        let submission = Submission {
             integration,
             path,
             against,

@@ -3,9 +3,8 @@
 use serde_json::Value;
 
 use super::hostsense::detect::{caller, env, fs, session, tools};
-use crate::host::{Entry, Host, Probed, Process, Refusal, Reply, Variable, World};
 use crate::parse::json;
-use crate::prelude::*;
+use crate::world::host::{Entry, Host, Probed, Process, Refusal, Reply, Variable, World};
 
 pub struct Imports;
 

@@ -1,11 +1,12 @@
 //! Reports as WIT records, field by field. A WIT field that is left out fails the build.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::hostsense::detect::reports as wit;
-use crate::error::Error;
-use crate::prelude::*;
-use crate::report::*;
+
+use crate::model::*;
 
 pub trait Lower<Wit> {
     fn lower(self) -> Wit;
@@ -30,6 +31,17 @@ lower_with! {
     Warning => String: |warning| warning.message;
     Value => String: |value| value.as_str().map_or_else(|| value.to_string(), String::from);
     BTreeMap<String, Value> => wit::Pairs: |map| map.into_iter().map(|(key, value)| (key, value.lower())).collect();
+}
+
+macro_rules! lower_sets {
+    ($($name:ident)*) => {
+        lower_with! { $($name => String: |it| it.id().into();)* }
+    };
+}
+
+lower_sets! {
+    AnsweredBy Aspect Channel Confidence ErrorKind IntegrationOverride IntegrationStatus LaunchReason Need Network
+    PluginState ResponseStatus Role Severity SignSource Status Verdict
 }
 
 impl<T: Lower<Wit>, Wit> Lower<Option<Wit>> for Option<T> {

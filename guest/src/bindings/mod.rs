@@ -5,7 +5,6 @@
 mod exported;
 mod imported;
 mod lowering;
-mod runtime;
 
 wit_bindgen::generate!({ path: "../wit", world: "hostsense", ownership: Borrowing { duplicate_if_necessary: false } });
 

@@ -1,8 +1,7 @@
 //! Splits a command line by the table in [`spec`](super::spec). Flags may come before or after the command.
 
 use super::spec::{COMMANDS, COMMON_FLAGS, Command, Flag};
-use crate::error::{Error, Result};
-use crate::prelude::*;
+use crate::model::{Error, Result};
 use crate::text;
 
 #[derive(Default)]

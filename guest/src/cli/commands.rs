@@ -1,13 +1,15 @@
 //! Turns a parsed command line into a typed call, and its report into output and an exit code.
 
-use super::{Outcome, Run, json_report};
-use crate::api::{self, Failure, Inquiry, Launch, Request, Submission};
+use super::{EXIT_BLOCKED, EXIT_NEEDS_INPUT, Outcome, Run, json_report, render};
+use crate::api;
+use crate::commands::{ask, check, spawn};
 use crate::data::AGENTS;
-use crate::error::{Error, Result};
 use crate::facts::Facts;
-use crate::prelude::*;
-use crate::report::{Choice, Detection, EXIT_BLOCKED, EXIT_NEEDS_INPUT, Response, to_json};
-use crate::{ask, check, profile, render, spawn, text};
+use crate::model::{
+    Choice, ChosenProfile, Detection, Error, Failure, Inquiry, Launch, Request, Response, Result,
+    Submission, to_json,
+};
+use crate::{profile, text};
 
 fn exit_code(status: &str) -> u8 {
     match status {
@@ -37,13 +39,13 @@ impl Run<'_> {
         Ok(match call.command().name {
             "is" => self.is(&facts.detected.report, &operand())?,
             "plugins" => {
-                let report = facts.scan().into_report(facts.machine);
+                let report = facts.catalog().report(facts.machine);
                 self.report(0, &|| to_json(&report), &|page| {
                     render::inventory(page, &report, explain)
                 })
             }
             "check" => {
-                let chosen = api::Profile {
+                let chosen = ChosenProfile {
                     name: operand(),
                     source: None,
                     settings: call.pairs("set")?,
@@ -57,7 +59,7 @@ impl Run<'_> {
                     request,
                 )?;
                 self.report(
-                    exit_code(report.status),
+                    exit_code(report.status.id()),
                     &|| to_json(&report),
                     &|page| match call.has("markdown") {
                         true => page.text = render::markdown::readiness(&report),
@@ -71,11 +73,13 @@ impl Run<'_> {
                     target_version: call.value("target-version"),
                     probe: call.has("probe"),
                 };
-                request.allows(&launch)?;
-                let report = spawn::spawn(facts, host, &launch)?;
-                self.report(exit_code(report.verdict), &|| to_json(&report), &|page| {
-                    render::launch_verdict(page, &report)
-                })
+
+                let report = spawn::spawn(facts, host, &launch, request)?;
+                self.report(
+                    exit_code(report.verdict.id()),
+                    &|| to_json(&report),
+                    &|page| render::launch_verdict(page, &report),
+                )
             }
             "ask" => {
                 let (id, choices) = (
@@ -115,9 +119,11 @@ impl Run<'_> {
     }
 
     fn response(&self, report: &Response) -> Outcome {
-        self.report(exit_code(report.status), &|| to_json(report), &|page| {
-            render::response(page, report)
-        })
+        self.report(
+            exit_code(report.status.id()),
+            &|| to_json(report),
+            &|page| render::response(page, report),
+        )
     }
 
     fn is(&self, report: &Detection, what: &str) -> Result<Outcome> {
@@ -157,7 +163,7 @@ impl Run<'_> {
         };
         let report = api::vet(
             self.host,
-            &api::Profile {
+            &ChosenProfile {
                 name,
                 ..Default::default()
             },

@@ -1,10 +1,9 @@
 //! `--help`, from the table in [`spec`](super::spec).
 
 use super::spec::{ABOUT, COMMANDS, COMMON_FLAGS, Command, EXIT_CODES, Flag};
+use crate::cli::render::{Page, Tone, cell};
 use crate::data::{AGENTS, Target};
-use crate::prelude::*;
 use crate::profile;
-use crate::render::{Page, Tone, cell};
 
 fn usage(command: &Command) -> String {
     [&[command.name], command.operands].concat().join(" ")

@@ -3,26 +3,25 @@
 use serde_json::Value;
 
 use super::{Outcome, Run, error_text};
-use crate::api::{self, Request};
+use crate::model::{ChosenProfile, Named, Readiness, Request, Result, Status, to_json};
+use crate::world::read_text;
+
+use crate::cli::render::briefing;
+use crate::commands::check;
 use crate::data::{AGENTS, MAX_INPUT_BYTES};
-use crate::error::Result;
 use crate::facts::Facts;
-use crate::host::Host;
 use crate::parse::json::{self, object};
-use crate::prelude::*;
-use crate::render::briefing;
-use crate::report::{Readiness, to_json};
-use crate::{check, profile, text};
+use crate::world::host::Host;
+use crate::{profile, text};
 
 const SESSION_START: &str = "SessionStart";
 
 /// Input that is missing or broken still leaves the variables and the ancestors to go by.
 pub fn read_input(host: &dyn Host, request: &mut Request) {
-    let in_snapshot = |snapshot: &api::Named| {
-        json::parse(&snapshot.text).is_ok_and(|it| it["hook_input"].is_object())
-    };
+    let in_snapshot =
+        |snapshot: &Named| json::parse(&snapshot.text).is_ok_and(|it| it["hook_input"].is_object());
     if request.context.hook_input.is_none() && !request.snapshot.as_ref().is_some_and(in_snapshot) {
-        let input = api::read_text(host, "-", MAX_INPUT_BYTES).and_then(|text| json::parse(&text));
+        let input = read_text(host, "-", MAX_INPUT_BYTES).and_then(|text| json::parse(&text));
         request.context.hook_input = Some(
             input
                 .ok()
@@ -70,7 +69,7 @@ impl Run<'_> {
             let (reports, _) = self.check_each(facts, request, &mut outcome.stderr)?;
             let lines: Vec<String> = reports
                 .iter()
-                .filter(|it| it.status == "blocked")
+                .filter(|it| it.status == Status::Blocked)
                 .flat_map(briefing::profile)
                 .collect();
             if !lines.is_empty() {
@@ -115,7 +114,7 @@ impl Run<'_> {
     ) -> Result<(Vec<Readiness>, usize)> {
         let settings = self.call.pairs("set")?;
         let check_one = |name: &String| {
-            let mut chosen = api::Profile {
+            let mut chosen = ChosenProfile {
                 name: name.clone(),
                 settings: settings.clone(),
                 ..Default::default()

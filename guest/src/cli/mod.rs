@@ -5,18 +5,22 @@ mod commands;
 mod help;
 mod hook;
 mod profiles;
+mod render;
 pub mod spec;
 
 use args::Call;
 
-use crate::api::{self, Context, Named, Prompting, Request};
+use crate::api;
+use crate::cli::render::{Page, Tone};
 use crate::data::{MAX_FILE_BYTES, MAX_INPUT_BYTES};
-use crate::error::{Error, Result};
-use crate::host::{Host, Variable};
+use crate::model::{Context, Error, ErrorKind, Named, Prompting, Request, Result, SCHEMA, to_json};
 use crate::parse::json::object;
-use crate::prelude::*;
-use crate::render::{Page, Tone};
-use crate::report::{EXIT_WRONG_CALL, SCHEMA, to_json};
+use crate::world::host::{Host, Variable};
+use crate::world::read_text;
+
+const EXIT_BLOCKED: u8 = 1;
+const EXIT_WRONG_CALL: u8 = 2;
+const EXIT_NEEDS_INPUT: u8 = 3;
 
 /// All that is left for the host to do. `wit/world.wit` documents each field.
 #[derive(Debug, Default, PartialEq)]
@@ -101,7 +105,7 @@ fn error_text(error: &Error) -> String {
 
 fn error_value(error: &Error) -> serde_json::Value {
     object([
-        ("kind", error.kind.into()),
+        ("kind", error.kind.id().into()),
         ("message", error.message.as_str().into()),
         ("hint", error.hint.clone().into()),
     ])
@@ -221,7 +225,7 @@ impl Run<'_> {
         })
     }
 
-    fn input(&self, flag: &str, kind: &'static str, limit: usize) -> Result<Option<Named>> {
+    fn input(&self, flag: &str, kind: ErrorKind, limit: usize) -> Result<Option<Named>> {
         let Some(path) = self.call.value(flag) else {
             return Ok(None);
         };
@@ -230,7 +234,7 @@ impl Run<'_> {
         } else {
             path.clone()
         };
-        match api::read_text(self.host, &path, limit) {
+        match read_text(self.host, &path, limit) {
             Ok(text) => Ok(Some(Named { name, text })),
             Err(cause) => Err(Error::new(
                 kind,
@@ -243,16 +247,16 @@ impl Run<'_> {
     fn request(&self) -> Result<Request> {
         let call = &self.call;
         let context = self
-            .input("context", "input", MAX_INPUT_BYTES)?
+            .input("context", ErrorKind::Input, MAX_INPUT_BYTES)?
             .map(|it| Context::parse(&it.name, &it.text));
         let context = context.transpose()?.unwrap_or_default();
         Ok(Request {
-            snapshot: self.input("snapshot", "snapshot", MAX_INPUT_BYTES)?,
+            snapshot: self.input("snapshot", ErrorKind::Snapshot, MAX_INPUT_BYTES)?,
             context: Context {
                 tools: call.list("tools").or(context.tools),
                 skills: call.list("skills").or(context.skills),
                 prompt: self
-                    .input("prompt-file", "input", MAX_FILE_BYTES)?
+                    .input("prompt-file", ErrorKind::Input, MAX_FILE_BYTES)?
                     .map(|it| it.text)
                     .or(context.prompt),
                 ..context

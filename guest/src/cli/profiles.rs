@@ -2,13 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Outcome, Run, error_text, error_value, json_report, printing};
-use crate::error::{Error, Result};
+use super::{EXIT_WRONG_CALL, Outcome, Run, error_text, error_value, json_report, printing};
+use crate::cli::render::{Page, Tone, cell};
+use crate::commands::reads;
+use crate::model::{Error, Result};
 use crate::parse::json::object;
-use crate::prelude::*;
-use crate::profile::{self, Profile, reads};
-use crate::render::{Page, Tone, cell};
-use crate::report::EXIT_WRONG_CALL;
+use crate::profile::{self, Profile};
 use crate::text;
 
 const ACTIONS: [&str; 5] = ["list", "show", "new", "lint", "schema"];

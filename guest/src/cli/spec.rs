@@ -69,7 +69,7 @@ pub const COMMON_FLAGS: &[Flag] = &[
     valued("answer", "ID=VALUE", "Resume after a question"),
     valued("set", "KEY=VALUE", "A setting that the profile declares"),
     Flag {
-        choices: &crate::world::CAPABILITIES,
+        choices: crate::model::Capability::IDS,
         ..valued(
             "deny",
             "WHAT",

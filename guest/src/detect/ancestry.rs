@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use crate::data::{AGENTS, Agent, Kind, LAYOUT, Signal};
-use crate::host::Process;
+use crate::data::{AGENTS, Agent, Kind, Signal};
 use crate::parse::json;
-use crate::prelude::*;
 use crate::world::Machine;
+use crate::world::host::Process;
 use crate::{secrets, text};
 
 /// One ancestor that is an agent.
@@ -138,22 +137,13 @@ fn script_position(argv: &[String]) -> Option<usize> {
 }
 
 fn known_flags(agent: &'static Agent, args: &[String]) -> Vec<(&'static str, Option<String>)> {
-    let mut switches: Vec<&str> = agent
+    let switches: Vec<&str> = agent
         .signals
         .iter()
         .filter(|it| it.kind == Kind::Arg)
         .map(|it| it.key)
+        .chain(agent.switches.iter().copied())
         .collect();
-    let mut valued = Vec::new();
-    if agent.loads_plugins {
-        switches.extend([LAYOUT.safe_flag, LAYOUT.bare_flag, LAYOUT.no_skills_flag]);
-        valued.extend([
-            LAYOUT.inline_flag,
-            LAYOUT.settings_flag,
-            LAYOUT.sources_flag,
-            LAYOUT.extra_folder_flag,
-        ]);
-    }
     let mut flags = Vec::new();
     let mut args = args
         .iter()
@@ -163,7 +153,7 @@ fn known_flags(agent: &'static Agent, args: &[String]) -> Vec<(&'static str, Opt
         let (name, attached) = arg
             .split_once('=')
             .map_or((arg, None), |(name, value)| (name, Some(value)));
-        if let Some(flag) = valued.iter().find(|flag| **flag == name) {
+        if let Some(flag) = agent.valued_flags.iter().find(|flag| **flag == name) {
             flags.push((
                 *flag,
                 Some(without_secrets(

@@ -1,11 +1,10 @@
 //! Decides which sightings count, and puts the agents in order.
 
-use core::cmp::Reverse;
+use std::cmp::Reverse;
 
 use super::ancestry::Ancestor;
 use super::sightings::{Sighting, Sightings};
 use crate::data::{Agent, Grade, Kind, Means};
-use crate::prelude::*;
 
 /// Agent ids, innermost first.
 #[derive(Default)]

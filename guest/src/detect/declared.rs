@@ -1,7 +1,6 @@
 //! The variables in which an agent names itself. They have no agreed grammar.
 
 use crate::data::{AGENTS, Agent};
-use crate::prelude::*;
 use crate::text;
 
 pub struct Declared {

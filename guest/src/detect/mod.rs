@@ -12,8 +12,7 @@ pub use sightings::session_home;
 use situation::Situation;
 
 use crate::data::{AGENTS, Agent, Means};
-use crate::prelude::*;
-use crate::report::{Detection, Evidence, SCHEMA};
+use crate::model::{Aspect, Capability, Channel, Detection, Evidence, Need, SCHEMA, SignSource};
 use crate::text;
 use crate::world::Machine;
 
@@ -25,7 +24,7 @@ pub struct Detected {
     /// The project, as the innermost agent's own variable names it.
     pub project_variable: Option<String>,
     /// A withheld capability that could have shown another environment.
-    pub environment_hidden_by: Option<&'static str>,
+    pub environment_hidden_by: Option<Need>,
 }
 
 impl Detected {
@@ -34,7 +33,7 @@ impl Detected {
     }
 }
 
-fn evidence(source: &'static str, key: &str, field: &'static str, supports: &str) -> Evidence {
+fn evidence(source: SignSource, key: &str, field: Aspect, supports: &str) -> Evidence {
     Evidence {
         source,
         key: text::shorten(key, 200),
@@ -69,7 +68,7 @@ pub fn detect(machine: &Machine) -> Detected {
         attended: None,
         ci: None,
         network: None,
-        ask: "none",
+        ask: Channel::None,
         warnings: Vec::new(),
     };
     report
@@ -77,7 +76,12 @@ pub fn detect(machine: &Machine) -> Detected {
         .extend(stale.into_iter().map(|(declared, note)| Evidence {
             overruled: true,
             note: Some(note.into()),
-            ..evidence("env", declared.variable, "agent", &declared.id)
+            ..evidence(
+                SignSource::Env,
+                declared.variable,
+                Aspect::Agent,
+                &declared.id,
+            )
         }));
     let situation = Situation {
         machine,
@@ -87,14 +91,15 @@ pub fn detect(machine: &Machine) -> Detected {
     };
     situation.describe(&mut report);
     if let Some((field, value)) = forced {
-        report
-            .evidence
-            .insert(0, evidence("env", AGENTS.override_variable, field, value));
-        if field == "environment" {
+        report.evidence.insert(
+            0,
+            evidence(SignSource::Env, AGENTS.override_variable, field, value),
+        );
+        if field == Aspect::Environment {
             report.environment = value;
         }
     }
-    if machine.denies("env") {
+    if machine.denies(Capability::Env) {
         machine
             .warn("variables are withheld, so an agent or environment may have gone unseen".into());
     }
@@ -109,9 +114,9 @@ pub fn detect(machine: &Machine) -> Detected {
             .of_innermost(Means::Project)
             .and_then(|it| it.value.clone()),
         environment_hidden_by: machine
-            .denies("env")
-            .then_some("env")
-            .or(hides_environment.then_some("fs")),
+            .denies(Capability::Env)
+            .then_some(Need::Env)
+            .or(hides_environment.then_some(Need::Fs)),
         run: innermost_run(ancestors, chain.ids.first()),
         report,
     }
@@ -123,7 +128,7 @@ fn force(
     sightings: &mut Sightings,
     chain: &mut chain::Chain,
     value: &str,
-) -> Option<(&'static str, &'static str)> {
+) -> Option<(Aspect, &'static str)> {
     let value = value.trim();
     let environment = AGENTS
         .environments()
@@ -134,7 +139,7 @@ fn force(
     if let Some(environment) =
         environment.filter(|_| declared.as_ref().is_none_or(|it| it.agent.is_none()))
     {
-        return Some(("environment", environment));
+        return Some((Aspect::Environment, environment));
     }
     for sighting in sightings.all.iter_mut().filter(|it| it.agent.is_some()) {
         sighting.overruled = Some(format!("{} is set", AGENTS.override_variable));
@@ -145,14 +150,14 @@ fn force(
         ids: sightings.declared.iter().map(|it| it.id.clone()).collect(),
         ordered: false,
     };
-    chain.ids.is_empty().then_some(("agent", "none"))
+    chain.ids.is_empty().then_some((Aspect::Agent, "none"))
 }
 
 fn identity_evidence(sightings: &Sightings, chain: &[String]) -> Vec<Evidence> {
     let mut all: Vec<_> = sightings
         .declared
         .iter()
-        .map(|it| evidence("env", it.variable, "agent", &it.id))
+        .map(|it| evidence(SignSource::Env, it.variable, Aspect::Agent, &it.id))
         .collect();
     for sighting in &sightings.all {
         let Some(agent) = sighting.agent else {
@@ -161,16 +166,16 @@ fn identity_evidence(sightings: &Sightings, chain: &[String]) -> Vec<Evidence> {
         let means = |meaning| sighting.signal.means(meaning);
         let in_chain = chain.iter().any(|id| situation::concerns(sighting, id));
         if means(Means::Identity) || means(Means::Fallback) || means(Means::Place) && in_chain {
-            all.push(sighting.evidence("agent", agent.id));
+            all.push(sighting.evidence(Aspect::Agent, agent.id));
         } else if means(Means::Hint) && !in_chain {
             let note = Some("also present when this agent is not running".into());
             all.push(Evidence {
                 overruled: true,
                 note,
-                ..sighting.evidence("agent", agent.id)
+                ..sighting.evidence(Aspect::Agent, agent.id)
             });
         } else if sighting.shows(Means::Version) && in_chain {
-            all.push(sighting.evidence("version", agent.id));
+            all.push(sighting.evidence(Aspect::Version, agent.id));
         }
     }
     all

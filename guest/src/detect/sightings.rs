@@ -2,10 +2,9 @@
 
 use super::ancestry::{Ancestor, program_name};
 use super::declared::{self, Declared};
-use crate::data::{AGENTS, Agent, Kind, LAYOUT, Means, Signal};
+use crate::data::{AGENTS, Agent, Kind, Means, Signal};
+use crate::model::{Aspect, Evidence, SignSource};
 use crate::parse::{json, prompt};
-use crate::prelude::*;
-use crate::report::Evidence;
 use crate::world::{Fault, Machine};
 use crate::{secrets, text};
 
@@ -33,15 +32,15 @@ impl Sighting {
         self.shows(Means::Identity) || self.shows(Means::Fallback)
     }
 
-    pub fn evidence(&self, field: &'static str, supports: &str) -> Evidence {
+    pub fn evidence(&self, field: Aspect, supports: &str) -> Evidence {
         let source = match self.signal.kind {
-            Kind::Env => "env",
-            Kind::Process | Kind::Script | Kind::Arg => "process",
-            Kind::Mcp => "mcp",
-            Kind::Hook => "hook",
-            Kind::Tool => "tools",
-            Kind::Prompt => "prompt",
-            Kind::File => "file",
+            Kind::Env => SignSource::Env,
+            Kind::Process | Kind::Script | Kind::Arg => SignSource::Process,
+            Kind::Mcp => SignSource::Mcp,
+            Kind::Hook => SignSource::Hook,
+            Kind::Tool => SignSource::Tools,
+            Kind::Prompt => SignSource::Prompt,
+            Kind::File => SignSource::File,
         };
         Evidence {
             overruled: self.overruled.is_some(),
@@ -96,7 +95,7 @@ pub fn collect(machine: &Machine, ancestors: &[Ancestor]) -> Sightings {
         };
         let own_processes = ancestors
             .iter()
-            .filter(|it| agent.is_some_and(|agent| core::ptr::eq(agent, it.agent)));
+            .filter(|it| agent.is_some_and(|agent| std::ptr::eq(agent, it.agent)));
         match signal.kind {
             Kind::Env => {
                 if let Some(value) = values
@@ -110,7 +109,7 @@ pub fn collect(machine: &Machine, ancestors: &[Ancestor]) -> Sightings {
             Kind::Process | Kind::Script => {
                 if let Some(ancestor) = own_processes
                     .clone()
-                    .find(|it| core::ptr::eq(it.signal, signal))
+                    .find(|it| std::ptr::eq(it.signal, signal))
                 {
                     add(program_name(&ancestor.program), None);
                 }
@@ -213,7 +212,7 @@ pub fn session_home(machine: &Machine) -> Option<String> {
     let session_of = |path: &str| {
         let mut folders = machine.paths.upwards(path);
         folders
-            .find(|folder| machine.paths.parent(folder) == Some(LAYOUT.mount_homes))
+            .find(|folder| machine.paths.parent(folder) == Some(AGENTS.session_homes))
             .map(String::from)
     };
     machine

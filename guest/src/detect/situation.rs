@@ -3,15 +3,16 @@
 use super::evidence;
 use super::sightings::{Sighting, Sightings};
 use crate::data::{AGENTS, Agent, Grade, Kind, Means};
-use crate::prelude::*;
-use crate::report::{self, Detection};
+use crate::model::{
+    self, Aspect, Capability, Channel, Confidence, Detection, Network, Role, SignSource,
+};
 use crate::text;
 use crate::world::Machine;
 
-const ROLES: [(Means, &str); 3] = [
-    (Means::Hook, "hook"),
-    (Means::McpServer, "mcp-server"),
-    (Means::Shell, "shell"),
+const ROLES: [(Means, Role); 3] = [
+    (Means::Hook, Role::Hook),
+    (Means::McpServer, Role::McpServer),
+    (Means::Shell, Role::Shell),
 ];
 
 pub struct Situation<'a> {
@@ -62,7 +63,7 @@ impl Situation<'_> {
             Some(agent) => agent.environment,
             None if cite(
                 self.of_any(Means::Desktop),
-                "environment",
+                Aspect::Environment,
                 AGENTS.desktop_environment,
             ) =>
             {
@@ -70,16 +71,16 @@ impl Situation<'_> {
             }
             None => AGENTS.default_environment,
         };
-        report.network =
-            cite(self.of_any(Means::Offline), "network", "disabled").then_some("disabled");
-        let is_ci = cite(self.of_any(Means::Ci), "ci", "true");
-        report.ci = (!self.machine.denies("env")).then_some(is_ci);
-        report.attended = if cite(self.of_any(Means::Unattended), "attended", "false")
+        report.network = cite(self.of_any(Means::Offline), Aspect::Network, "disabled")
+            .then_some(Network::Disabled);
+        let is_ci = cite(self.of_any(Means::Ci), Aspect::Ci, "true");
+        report.ci = (!self.machine.denies(Capability::Env)).then_some(is_ci);
+        report.attended = if cite(self.of_any(Means::Unattended), Aspect::Attended, "false")
             || is_ci && self.chain.is_empty()
         {
             Some(false)
         } else {
-            (cite(self.of_any(Means::Attended), "attended", "true")
+            (cite(self.of_any(Means::Attended), Aspect::Attended, "true")
                 || self.chain.is_empty() && self.at_terminal)
                 .then_some(true)
         };
@@ -87,7 +88,7 @@ impl Situation<'_> {
         report.ask = self.channel(report);
     }
 
-    fn agent(&self, id: &str) -> report::Agent {
+    fn agent(&self, id: &str) -> model::Agent {
         let listed = Agent::find(id);
         let is_own = |declared: &&super::declared::Declared| {
             declared.id == id || listed.is_some_and(|it| it.built_on == declared.id)
@@ -101,7 +102,7 @@ impl Situation<'_> {
             .and_then(|it| it.value.clone())
             .or_else(|| declared?.version.clone());
         let short = |value: Option<String>| value.map(|value| text::shorten(&value, 128));
-        report::Agent {
+        model::Agent {
             id: id.into(),
             name: listed.map_or(id, |agent| agent.name).into(),
             version: short(version.or_else(|| value(Means::Version))),
@@ -113,9 +114,9 @@ impl Situation<'_> {
             ),
             surface: short(value(Means::Surface).or_else(|| declared?.surface.clone())),
             confidence: match self.sightings.grade(id) {
-                Some(Grade::VendorSource) | None => "high",
-                Some(Grade::PeerOnly) => "medium",
-                Some(Grade::FalsePositiveProne) => "low",
+                Some(Grade::VendorSource) | None => Confidence::High,
+                Some(Grade::PeerOnly) => Confidence::Medium,
+                Some(Grade::FalsePositiveProne) => Confidence::Low,
             },
         }
     }
@@ -127,27 +128,27 @@ impl Situation<'_> {
             let (_, role) = ROLES
                 .into_iter()
                 .find(|(meaning, _)| is_relevant && sighting.shows(*meaning))?;
-            Some((role, sighting.evidence("role", role)))
+            Some((role, sighting.evidence(Aspect::Role, role.id())))
         };
         let found = if let Some(client) = self.machine.mcp_client() {
             Some((
-                "mcp-server",
+                Role::McpServer,
                 evidence(
-                    "mcp",
+                    SignSource::Mcp,
                     client["name"].as_str().unwrap_or_default(),
-                    "role",
+                    Aspect::Role,
                     "mcp-server",
                 ),
             ))
         } else if self.machine.peek_hook_input().is_some() {
             Some((
-                "hook",
+                Role::Hook,
                 evidence(
-                    "hook",
+                    SignSource::Hook,
                     self.machine
                         .hook_field("hook_event_name")
                         .unwrap_or("input"),
-                    "role",
+                    Aspect::Role,
                     "hook",
                 ),
             ))
@@ -158,9 +159,9 @@ impl Situation<'_> {
         report.evidence.extend(found.map(|(_, evidence)| evidence));
     }
 
-    fn channel(&self, report: &mut Detection) -> &'static str {
+    fn channel(&self, report: &mut Detection) -> Channel {
         if report.attended == Some(false) {
-            return "none";
+            return Channel::None;
         }
         let declared = self
             .machine
@@ -170,22 +171,33 @@ impl Situation<'_> {
             let hides_forms = self.of_innermost(Means::NoForms);
             report
                 .evidence
-                .extend(hides_forms.map(|it| it.evidence("ask", "model")));
+                .extend(hides_forms.map(|it| it.evidence(Aspect::Ask, "model")));
             let innermost = self.chain.first().and_then(|id| Agent::find(id));
             if hides_forms.is_none() && innermost.is_none_or(|agent| agent.shows_forms) {
-                report
-                    .evidence
-                    .push(evidence("mcp", "elicitation", "ask", "elicitation"));
-                return "elicitation";
+                report.evidence.push(evidence(
+                    SignSource::Mcp,
+                    "elicitation",
+                    Aspect::Ask,
+                    "elicitation",
+                ));
+                return Channel::Elicitation;
             }
         }
         if report.agent.is_some() || report.role.is_some() {
-            return "model";
+            return Channel::Model;
         }
-        report.evidence.extend(
-            self.at_terminal
-                .then(|| evidence("terminal", "controlling terminal", "ask", "terminal")),
-        );
-        if self.at_terminal { "terminal" } else { "none" }
+        report.evidence.extend(self.at_terminal.then(|| {
+            evidence(
+                SignSource::Terminal,
+                "controlling terminal",
+                Aspect::Ask,
+                "terminal",
+            )
+        }));
+        if self.at_terminal {
+            Channel::Terminal
+        } else {
+            Channel::None
+        }
     }
 }

@@ -4,7 +4,6 @@
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
 
-use crate::prelude::*;
 use crate::text;
 
 /// Past these, an entry is not given to the YAML parser, whose time grows with the square of the nesting.
@@ -63,14 +62,14 @@ pub fn parse(text: &str) -> Option<Frontmatter> {
         let line = &line[indent.min(*margin.get_or_insert(indent))..];
         let closes = matches!(line.trim_end(), "---" | "...");
         if closes || starts_entry(line) {
-            take_entry(&mut found, &core::mem::take(&mut entry));
+            take_entry(&mut found, &std::mem::take(&mut entry));
         }
         if closes {
             return Some(found);
         }
         // YAML forbids tabs as indentation.
         let unindented = line.trim_start_matches('\t');
-        entry.extend(core::iter::repeat_n("  ", line.len() - unindented.len()).chain([unindented]));
+        entry.extend(std::iter::repeat_n("  ", line.len() - unindented.len()).chain([unindented]));
     }
     None
 }

@@ -2,8 +2,6 @@
 
 use serde_json::{Map, Value};
 
-use crate::prelude::*;
-
 /// Each object costs some hundred bytes of memory, however short its text.
 const MAX_OBJECTS: usize = 250_000;
 
@@ -155,6 +153,6 @@ pub fn one_or_many(value: &Value) -> &[Value] {
     match value {
         Value::Array(items) => items,
         Value::Null => &[],
-        _ => core::slice::from_ref(value),
+        _ => std::slice::from_ref(value),
     }
 }

@@ -1,8 +1,6 @@
 //! A `Key: value` field as people write it in Markdown: in any case, in a bullet, table or heading, with emphasis.
 //! Code fences and comments hold examples, so they do not count.
 
-use crate::prelude::*;
-
 const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]

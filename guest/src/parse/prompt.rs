@@ -1,9 +1,13 @@
 //! What a system prompt lists: tagged blocks, skills and deferred tools.
 
 use super::markdown::after_bullet;
-use crate::data::LAYOUT;
-use crate::prelude::*;
+
 use crate::text;
+
+/// The blocks of a system prompt that list skills.
+pub const SKILL_BLOCKS: &[&str] = &["available_skills", "skills_instructions"];
+/// The blocks that may list deferred tools.
+const REMINDER_BLOCKS: &[&str] = &["system-reminder", "available-deferred-tools"];
 
 /// The insides of every `<tag>…</tag>`. Prose may name the tag before the block, so each starts at the last opening.
 pub fn blocks<'a>(prompt: &'a str, tag: &str) -> Vec<&'a str> {
@@ -18,8 +22,7 @@ pub fn blocks<'a>(prompt: &'a str, tag: &str) -> Vec<&'a str> {
 
 /// The skills that the prompt lists, or `None` when it has no such list.
 pub fn skills(prompt: &str) -> Option<Vec<String>> {
-    let listed_blocks: Vec<&str> = LAYOUT
-        .skill_blocks
+    let listed_blocks: Vec<&str> = SKILL_BLOCKS
         .iter()
         .flat_map(|tag| blocks(prompt, tag))
         .collect();
@@ -68,8 +71,7 @@ fn listed_skill(line: &str) -> Option<&str> {
 /// Tools that the model can load but has not yet: bare names below a line that says "deferred", and MCP tools that
 /// stand alone, or as `- "name": ...`, on a line of a reminder block.
 pub fn deferred_tools(prompt: &str) -> Vec<String> {
-    let reminders = LAYOUT
-        .reminder_blocks
+    let reminders = REMINDER_BLOCKS
         .iter()
         .flat_map(|tag| blocks(prompt, tag))
         .flat_map(str::lines);

@@ -1,7 +1,6 @@
 //! The field with which a project turns integrations on and off.
 
 use super::markdown::{Field, unadorned};
-use crate::prelude::*;
 use crate::text;
 
 #[derive(Debug, Default, PartialEq)]
@@ -29,7 +28,7 @@ pub fn parse(field: &Field, ids: &[&str]) -> Toggles {
     if field.value.contains('|') {
         return toggles;
     }
-    let lines = core::iter::once(&field.value).chain(&field.items);
+    let lines = std::iter::once(&field.value).chain(&field.items);
     let parts = lines
         .flat_map(|line| line.split([',', ';']))
         .flat_map(|part| part.split(" and "));

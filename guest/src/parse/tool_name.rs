@@ -4,7 +4,6 @@
 //! `-` into `_`.
 
 use crate::data::LAYOUT;
-use crate::prelude::*;
 use crate::text;
 
 /// Whether the tool's own name, after any prefix, matches `pattern`.

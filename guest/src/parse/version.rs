@@ -2,8 +2,6 @@
 
 use semver::{Version, VersionReq};
 
-use crate::prelude::*;
-
 pub fn parse(text: &str) -> Option<Version> {
     let text = text.trim().trim_start_matches(['v', 'V']);
     let (numbers, suffix) = text.split_at(text.find(['-', '+']).unwrap_or(text.len()));

@@ -1,19 +1,22 @@
 //! Profiles: what one product needs, in TOML. `docs/profile-reference.md` describes every key.
 
 mod probes;
-pub mod reads;
+
 mod sections;
 mod table;
 
 use serde_json::Value;
 
-use crate::api;
+use crate::model::{ChosenProfile, Error, ErrorKind, Result, Severity};
+use crate::world::read_text;
+
 use crate::data::{PROFILES, Target};
-use crate::error::{Error, Result};
-use crate::host::Host;
 use crate::parse::version::Range;
-use crate::prelude::*;
 use crate::text;
+use crate::world::host::Host;
+
+/// The formats that `vet` can recognise.
+pub const FIGURE_FORMATS: [&str; 8] = ["png", "jpeg", "gif", "webp", "tiff", "svg", "pdf", "eps"];
 
 const MAX_PROFILE_BYTES: usize = 256 << 10;
 
@@ -92,7 +95,7 @@ pub struct VetRules {
 pub struct Check {
     pub id: String,
     pub name: String,
-    pub severity: &'static str,
+    pub severity: Severity,
     pub when: Option<Probe>,
     pub require: Probe,
     pub detail: Option<String>,
@@ -160,28 +163,28 @@ pub fn source(host: &dyn Host, name: &str) -> Result<String> {
             text::suggest(name, &names)
         );
         return Err(Error::new(
-            "profile",
+            ErrorKind::Profile,
             &format!("unknown profile `{}`", text::shorten(name, 80)),
             &hint.replace("?;", "?"),
         ));
     }
-    api::read_text(host, name, MAX_PROFILE_BYTES).map_err(|cause| {
+    read_text(host, name, MAX_PROFILE_BYTES).map_err(|cause| {
         Error::new(
-            "profile",
+            ErrorKind::Profile,
             &format!("{name} {cause}"),
             "check the path; `hostsense profile new NAME` prints a profile to start from",
         )
     })
 }
 
-pub fn load(host: &dyn Host, chosen: &api::Profile) -> Result<Profile> {
+pub fn load(host: &dyn Host, chosen: &ChosenProfile) -> Result<Profile> {
     let Some(given) = &chosen.source else {
         return parse(&chosen.name, &source(host, &chosen.name)?);
     };
     let text = text::decode(given.as_bytes()).filter(|text| text.len() <= MAX_PROFILE_BYTES);
     let refusal = || {
         Error::new(
-            "profile",
+            ErrorKind::Profile,
             &format!(
                 "{} is not text of at most {} KiB",
                 chosen.name,
@@ -215,7 +218,7 @@ pub fn parse(name: &str, text: &str) -> Result<Profile> {
                     + 1,
             );
             Error::new(
-                "profile",
+                ErrorKind::Profile,
                 &format!("{name}:{line}:{column}: {}", mistake.message),
                 &mistake.hint,
             )

@@ -5,7 +5,6 @@ use super::{Probe, Setting, Source, Test};
 use crate::data::{AGENTS, Target};
 use crate::parse::json;
 use crate::parse::version::Range;
-use crate::prelude::*;
 use crate::{secrets, text};
 
 const MAX_DEPTH: usize = 12;

@@ -10,8 +10,7 @@ use super::{
     Source, VetRules,
 };
 use crate::data::AGENTS;
-use crate::prelude::*;
-use crate::vet;
+use crate::model::Severity;
 
 /// Named probes refer to each other, so their number bounds the depth of an evaluation.
 const MAX_NAMED_PROBES: usize = 64;
@@ -309,7 +308,10 @@ fn checks(scope: Scope, items: Vec<Item>) -> Parsed<Vec<Check>> {
             name: table.text("name")?.unwrap_or_else(|| id.clone()),
             severity: table
                 .get("severity")
-                .map_or(Ok("critical"), |it| it.one_of(&["critical", "warning"]))?,
+                .map(|it| it.one_of(Severity::IDS))
+                .transpose()?
+                .and_then(Severity::from_id)
+                .unwrap_or(Severity::Critical),
             when: table
                 .get("when")
                 .map(|item| scope.probe(item))
@@ -369,7 +371,7 @@ fn vet_rules(item: Item) -> Parsed<VetRules> {
     let formats = table
         .list("formats")
         .into_iter()
-        .map(|format| format.one_of(&vet::FORMATS).map(String::from));
+        .map(|format| format.one_of(&super::FIGURE_FORMATS).map(String::from));
     Ok(VetRules {
         formats: formats.collect::<Parsed<_>>()?,
         required: table.texts("required")?,

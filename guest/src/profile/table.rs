@@ -4,7 +4,6 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::prelude::*;
 use crate::text;
 
 pub struct Mistake {

@@ -1,13 +1,12 @@
 //! The conversation around the call: prompt, tools, skills, MCP client and hook input.
 
-use core::cell::OnceCell;
+use std::cell::OnceCell;
 
 use serde_json::Value;
 
 use super::Machine;
-use crate::data::{LAYOUT, MAX_FILE_BYTES};
+use crate::data::MAX_FILE_BYTES;
 use crate::parse::{json, prompt};
-use crate::prelude::*;
 use crate::text;
 
 #[derive(Default)]
@@ -96,7 +95,7 @@ impl Machine<'_> {
                 .iter()
                 .map(|name| format!("<name>{name}</name>\n"))
                 .collect();
-            recording.prompt(format!("<{0}>\n{names}</{0}>", LAYOUT.skill_blocks[0]));
+            recording.prompt(format!("<{0}>\n{names}</{0}>", prompt::SKILL_BLOCKS[0]));
         });
         Some(listed)
     }

@@ -1,15 +1,16 @@
 //! Files behind the grants. Links are followed here, one step at a time, so that every host and every snapshot agrees
 //! on where a path leads.
 
-use core::cell::RefCell;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
 use super::Machine;
 use crate::data::{MAX_FILE_BYTES, MAX_FOLDER_ENTRIES};
-use crate::host::{Entry, Refusal};
+use crate::model::Capability;
 use crate::parse::json;
-use crate::prelude::*;
+use crate::world::host::{Entry, Refusal};
 use crate::{secrets, text};
 
 const MAX_LINKS: usize = 40;
@@ -110,7 +111,7 @@ impl Machine<'_> {
 
     /// What an absolute, plain path leads to.
     pub fn locate(&self, path: &str) -> Result<Located, Fault> {
-        if self.denies("fs") {
+        if self.denies(Capability::Fs) {
             return Err(Fault::Denied);
         }
         let is_deep =
@@ -187,7 +188,7 @@ impl Machine<'_> {
     fn fault(&self, refusal: Refusal) -> Fault {
         match refusal {
             Refusal::Denied => {
-                self.withheld_by_host("fs");
+                self.withheld_by_host(Capability::Fs);
                 Fault::Denied
             }
             Refusal::NotGranted => {

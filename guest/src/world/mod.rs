@@ -1,30 +1,27 @@
 //! The one way in which the engine sees anything. It applies `--deny`, the caller's context, the grants and the limits,
 //! and notes what was read for `record`.
 
-mod context;
 mod conversation;
 mod files;
+pub mod host;
+mod input;
 mod path;
 mod recording;
 mod snapshot;
 
-use core::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 
-pub use context::Context;
 pub use files::{Fault, Reach};
+pub use input::read_text;
 pub use path::Paths;
 pub use recording::Recording;
 pub use snapshot::Snapshot;
 
-use crate::data::{LAYOUT, MAX_ANCESTORS};
-use crate::error::{Error, Result};
-use crate::host::{Process, Variable, World};
-use crate::prelude::*;
-use crate::report::Warning;
+use crate::data::MAX_ANCESTORS;
+use crate::model::{Capability, Context, Error, Result, Warning};
 use crate::secrets::{self, Exposure, WITHHELD};
 use crate::text;
-
-pub const CAPABILITIES: [&str; 3] = ["env", "fs", "process"];
+use crate::world::host::{Process, Variable, World};
 
 /// Past this, warnings are counted and not kept.
 const MAX_WARNINGS: usize = 100;
@@ -35,7 +32,7 @@ pub struct Denied;
 pub struct Machine<'a> {
     world: &'a dyn World,
     context: Context,
-    denied: RefCell<Vec<&'static str>>,
+    denied: RefCell<Vec<Capability>>,
     pub os: String,
     pub paths: Paths,
     conversation: conversation::Remembered,
@@ -53,10 +50,8 @@ impl<'a> Machine<'a> {
         record: bool,
     ) -> Result<Self> {
         let known = |name: &String| {
-            CAPABILITIES
-                .into_iter()
-                .find(|it| it == name)
-                .ok_or_else(|| Error::unknown("capability", name, &CAPABILITIES))
+            Capability::from_id(name)
+                .ok_or_else(|| Error::unknown("capability", name, Capability::IDS))
         };
         let os = world.os();
         Ok(Self {
@@ -76,11 +71,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether the caller, or so far the host, has withheld a capability.
-    pub fn denies(&self, capability: &str) -> bool {
+    pub fn denies(&self, capability: Capability) -> bool {
         self.denied.borrow().contains(&capability)
     }
 
-    fn withheld_by_host(&self, capability: &'static str) {
+    fn withheld_by_host(&self, capability: Capability) {
         if !self.denies(capability) {
             self.denied.borrow_mut().push(capability);
         }
@@ -128,15 +123,15 @@ impl<'a> Machine<'a> {
     }
 
     /// Many variables in one call, none of them secret. The caller passes those that it uses to [`Self::note_var`].
-    pub fn peek_vars(&self, names: &[&str]) -> core::result::Result<Vec<Option<String>>, Denied> {
-        if self.denies("env") {
+    pub fn peek_vars(&self, names: &[&str]) -> std::result::Result<Vec<Option<String>>, Denied> {
+        if self.denies(Capability::Env) {
             return Err(Denied);
         }
         let value = |variable| match variable {
             Variable::Text(text) => Ok(Some(text).filter(|text: &String| !text.trim().is_empty())),
             Variable::Unset => Ok(None),
             Variable::Denied => {
-                self.withheld_by_host("env");
+                self.withheld_by_host(Capability::Env);
                 Err(Denied)
             }
         };
@@ -152,20 +147,20 @@ impl<'a> Machine<'a> {
         &self,
         name: &str,
         exposure: Exposure,
-    ) -> core::result::Result<Option<String>, Denied> {
+    ) -> std::result::Result<Option<String>, Denied> {
         let value = if !secrets::is_secret_name(name) {
             self.peek_vars(&[name])?
                 .pop()
                 .flatten()
                 .map(|value| exposure.mask(&value))
-        } else if self.denies("env") {
+        } else if self.denies(Capability::Env) {
             return Err(Denied);
         } else {
             let is_set = self
                 .world
                 .is_set(name)
                 .ok_or(Denied)
-                .inspect_err(|_| self.withheld_by_host("env"))?;
+                .inspect_err(|_| self.withheld_by_host(Capability::Env))?;
             is_set.then(|| WITHHELD.into())
         };
         Ok(value.inspect(|value| self.note_var(name, value)))
@@ -182,7 +177,7 @@ impl<'a> Machine<'a> {
 
     pub fn home(&self) -> Option<&str> {
         let find = || {
-            let mut names = LAYOUT.home_variables.to_vec();
+            let mut names = ["HOME", "USERPROFILE"];
             // Git Bash sets HOME too, in a form that Windows programs do not use.
             if self.paths.windows {
                 names.reverse();
@@ -216,7 +211,7 @@ impl<'a> Machine<'a> {
 
     /// Arguments may hold anything, so the caller notes only the ones that it uses.
     pub fn peek_ancestors(&self) -> Option<Vec<Process>> {
-        let mut ancestors = if self.denies("process") {
+        let mut ancestors = if self.denies(Capability::Process) {
             None
         } else {
             self.world.ancestors()

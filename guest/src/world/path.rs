@@ -1,7 +1,5 @@
 //! Paths of the world's own system, which need not be the component's.
 
-use crate::prelude::*;
-
 #[derive(Clone, Copy)]
 pub struct Paths {
     pub windows: bool,
@@ -78,7 +76,7 @@ impl Paths {
 
     /// The path and every folder above it, nearest first.
     pub fn upwards(self, path: &str) -> impl Iterator<Item = &str> {
-        core::iter::successors(Some(path), move |path| self.parent(path))
+        std::iter::successors(Some(path), move |path| self.parent(path))
     }
 
     pub fn name(self, path: &str) -> &str {

@@ -2,13 +2,15 @@
 //!
 //! Readers add excerpts, never whole files, so what they did not use cannot end up in a bug report.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use super::Paths;
-use crate::host::{Entry, Refusal};
+use crate::model::Capability;
 use crate::parse::json;
-use crate::prelude::*;
 use crate::secrets::WITHHELD;
+use crate::world::host::{Entry, Refusal};
 
 #[derive(Default)]
 pub struct Recording {
@@ -74,7 +76,7 @@ impl Recording {
         merge(self.seen(real).json.get_or_insert_default(), part);
     }
 
-    pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[&str]) -> Value {
+    pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[Capability]) -> Value {
         let (mut files, mut links, mut kinds, mut folders) =
             (Map::new(), Map::new(), Map::new(), Vec::new());
         for (path, seen) in &self.paths {
@@ -103,6 +105,7 @@ impl Recording {
             self.set(key, (!map.is_empty()).then_some(map).into());
         }
         self.set("folders", (!folders.is_empty()).then_some(folders).into());
+        let denied: Vec<&str> = denied.iter().map(|it| it.id()).collect();
         self.set("denied", (!denied.is_empty()).then_some(denied).into());
         self.set(
             "prompt",

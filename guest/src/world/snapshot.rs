@@ -1,13 +1,14 @@
 //! A whole world as JSON.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-use super::{Context, Paths};
-use crate::error::{Error, Result};
-use crate::host::{Entry, Process, Refusal, Variable, World};
+use super::Paths;
+use crate::model::{Context, Error, ErrorKind, Result};
 use crate::parse::json;
-use crate::prelude::*;
 use crate::text;
+use crate::world::host::{Entry, Process, Refusal, Variable, World};
 
 const KEYS: [&str; 11] = [
     "schema",
@@ -41,11 +42,11 @@ pub struct Snapshot {
 
 struct Node {
     path: String,
-    entry: core::result::Result<Entry, Refusal>,
-    contents: core::result::Result<String, Refusal>,
+    entry: std::result::Result<Entry, Refusal>,
+    contents: std::result::Result<String, Refusal>,
 }
 
-type Parsed<T> = core::result::Result<T, String>;
+type Parsed<T> = std::result::Result<T, String>;
 
 impl Snapshot {
     /// `name` stands for the text in errors.
@@ -56,7 +57,7 @@ impl Snapshot {
                 let (cause, hint) = cause
                     .split_once("; ")
                     .unwrap_or((&cause, "`hostsense record detect` prints a valid one"));
-                Error::new("snapshot", &format!("{name} {cause}"), hint)
+                Error::new(ErrorKind::Snapshot, &format!("{name} {cause}"), hint)
             })
     }
 
@@ -258,14 +259,14 @@ impl World for Snapshot {
         self.cwd.clone()
     }
 
-    fn stat(&self, path: &str) -> core::result::Result<Option<Entry>, Refusal> {
+    fn stat(&self, path: &str) -> std::result::Result<Option<Entry>, Refusal> {
         match self.nodes.get(&self.paths.key(path)) {
             Some(node) => node.entry.clone().map(Some),
             None => Ok(self.below(path).next().map(|_| Entry::Folder)),
         }
     }
 
-    fn read_folder(&self, path: &str) -> core::result::Result<Vec<String>, Refusal> {
+    fn read_folder(&self, path: &str) -> std::result::Result<Vec<String>, Refusal> {
         if let Some(Node {
             contents: Err(refusal),
             ..
@@ -284,7 +285,7 @@ impl World for Snapshot {
         Ok(names)
     }
 
-    fn read(&self, _: &str, real: &str, limit: usize) -> core::result::Result<Vec<u8>, Refusal> {
+    fn read(&self, _: &str, real: &str, limit: usize) -> std::result::Result<Vec<u8>, Refusal> {
         let node = self
             .nodes
             .get(&self.paths.key(real))

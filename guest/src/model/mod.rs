@@ -1,0 +1,29 @@
+//! Requests, reports and errors, as plain types.
+//!
+//! The reports are the one source of their shape: the schemas and the types of every host are generated from them.
+
+mod capability;
+mod closed_set;
+mod context;
+mod detection;
+mod error;
+mod inventory;
+mod launch;
+mod question;
+mod readiness;
+mod report;
+mod request;
+mod vetting;
+
+pub use capability::*;
+pub(crate) use closed_set::closed_set;
+pub use context::*;
+pub use detection::*;
+pub use error::*;
+pub use inventory::*;
+pub use launch::*;
+pub use question::*;
+pub use readiness::*;
+pub use report::*;
+pub use request::*;
+pub use vetting::*;

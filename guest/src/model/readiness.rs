@@ -1,0 +1,149 @@
+//! The report of `check`.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Detection, Need, Question, Warning, closed_set};
+
+/// A profile, checked against the session.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Readiness {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// The profile's name.
+    pub profile: String,
+    /// Whether the product can go on.
+    pub status: Status,
+    /// Whether `status` is `ready`.
+    pub ready: bool,
+    /// How many critical checks failed.
+    pub critical_failures: u32,
+    /// The profile's name for the environment.
+    pub execution_environment: String,
+    /// What the profile attaches to that environment.
+    pub labels: BTreeMap<String, Value>,
+    /// The chosen provider.
+    pub active_provider: Option<String>,
+    /// Every provider that was found.
+    pub candidates: Vec<String>,
+    /// The skill or file to load.
+    pub load: Option<String>,
+    /// Constants and the provider's settings.
+    pub config: BTreeMap<String, Value>,
+    /// Required settings that the caller must look up.
+    pub missing_config: Vec<String>,
+    /// Where to look them up.
+    pub config_lookup: Option<String>,
+    /// The optional skills.
+    pub integrations: Vec<Integration>,
+    /// How many integrations the project's own switches decide.
+    pub integration_override: IntegrationOverride,
+    /// Every check, in the profile's order.
+    pub checks: Vec<Check>,
+    /// What to do first, when not ready.
+    pub next_action: Option<String>,
+    /// The question to put to the user.
+    pub question: Option<Question>,
+    /// What the caller would have to give or allow, to settle the open checks.
+    pub needs: Vec<Need>,
+    /// The detection that the check rests on.
+    pub detection: Detection,
+    /// What was skipped or assumed on the way.
+    pub warnings: Vec<Warning>,
+}
+
+/// One preflight check.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Check {
+    /// Its id in the profile.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    /// What its failure means.
+    pub severity: Severity,
+    /// Null when it could not be decided.
+    pub passed: Option<bool>,
+    /// What was found.
+    pub detail: String,
+    /// What to do, when it did not pass.
+    pub fix: Option<String>,
+}
+
+impl Check {
+    pub fn blocks(&self) -> bool {
+        self.severity == Severity::Critical && self.passed == Some(false)
+    }
+}
+
+/// An optional skill, and what to use without it.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Integration {
+    /// Its id in the profile.
+    pub id: String,
+    /// Whether it can be used.
+    pub status: IntegrationStatus,
+    /// The skill's version.
+    pub version: Option<String>,
+    /// The skill to call, when detected.
+    #[serde(rename = "use")]
+    pub use_skill: Option<String>,
+    /// What to use otherwise.
+    pub fallback: String,
+    /// The tasks that it serves. Empty for all.
+    pub serves: Vec<String>,
+    /// The name in the skill's frontmatter.
+    pub name: Option<String>,
+    /// The description there: someone else's text.
+    pub description: Option<String>,
+    /// The triggers there.
+    pub triggers: Vec<String>,
+    /// Why it has that status.
+    pub detail: String,
+}
+
+closed_set! {
+    /// Whether a product can go on.
+    pub enum Status {
+        Ready = "ready",
+        /// A critical check failed.
+        Blocked = "blocked",
+        /// A critical check is still open.
+        NeedsInput = "needs-input",
+    }
+}
+
+closed_set! {
+    /// What a check's failure means.
+    pub enum Severity {
+        /// It blocks.
+        Critical = "critical",
+        /// It is only reported.
+        Warning = "warning",
+    }
+}
+
+closed_set! {
+    /// Whether an optional skill can be used.
+    pub enum IntegrationStatus {
+        Detected = "detected",
+        NotFound = "not-found",
+        /// The project turned it off.
+        Disabled = "disabled",
+        /// It is broken, of another version, or cannot be seen.
+        Unavailable = "unavailable",
+    }
+}
+
+closed_set! {
+    /// How many integrations the project's own switches decide.
+    pub enum IntegrationOverride {
+        None = "none",
+        Partial = "partial",
+        Full = "full",
+    }
+}

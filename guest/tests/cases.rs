@@ -1,0 +1,87 @@
+//! Every case in tests/cases, against the guest built natively.
+
+#[path = "../../tests/support/cases.rs"]
+mod cases;
+
+use hostsense_guest::cli::{self, Outcome};
+use hostsense_guest::host::{Host, World};
+use libtest_mimic::{Arguments, Failed, Trial};
+use serde_json::Value;
+
+const SNAPSHOT: &str = "snapshot.json";
+const PROFILE: &str = "profile.toml";
+
+/// A host that shows nothing but the files of one case.
+struct Files {
+    snapshot: String,
+    profile: Option<String>,
+}
+
+impl World for Files {}
+
+impl Host for Files {
+    fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
+        match (path, &self.profile) {
+            (SNAPSHOT, _) => Ok(self.snapshot.clone().into()),
+            (PROFILE, Some(profile)) => Ok(profile.clone().into()),
+            _ => Err("there is no such file".into()),
+        }
+    }
+}
+
+fn run(case: &Value, snapshot: String, prefix: &[&str]) -> Outcome {
+    let files = Files {
+        snapshot,
+        profile: cases::profile(case),
+    };
+    let mut args: Vec<String> = prefix.iter().map(|arg| arg.to_string()).collect();
+    args.extend(cases::args(case, PROFILE));
+    args.extend(["--snapshot".into(), SNAPSHOT.into()]);
+    cli::run(&files, &args, false)
+}
+
+/// The case gives its answer, leaks nothing, and gives the same answer from its own recording.
+fn check(case: &Value) -> Result<(), Failed> {
+    let ran = run(case, case["snapshot"].to_string(), &[]);
+    let report = serde_json::from_str(&ran.stdout).unwrap_or_default();
+    if ran.code != case["exit"] || !cases::matches(&case["expect"], &report) {
+        let wanted = format!("wanted exit {} and {}", case["exit"], case["expect"]);
+        let got = format!("got exit {} and {}{}", ran.code, ran.stdout, ran.stderr);
+        return Err(format!("{}\n{wanted}\n{got}", case["why"]).into());
+    }
+
+    let recording = run(case, case["snapshot"].to_string(), &["record"]).stdout;
+    for word in cases::strings(&case["never"]) {
+        if [&ran.stdout, &ran.stderr, &ran.exports, &recording]
+            .iter()
+            .any(|text| text.contains(word))
+        {
+            return Err(format!("`{word}` leaked:\n{}{recording}", ran.stdout).into());
+        }
+    }
+
+    let replayed = run(case, recording.clone(), &[]).stdout;
+    if ran.code != 2 && replayed != ran.stdout {
+        return Err(format!(
+            "{}became\n{replayed}in the recording\n{recording}",
+            ran.stdout
+        )
+        .into());
+    }
+    Ok(())
+}
+
+fn main() {
+    let all = cases::all();
+    assert!(all.len() > 200);
+    let trial = |case: Value| {
+        Trial::test(case["name"].as_str().unwrap().to_owned(), move || {
+            check(&case)
+        })
+    };
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        all.into_iter().map(trial).collect(),
+    )
+    .exit();
+}
