@@ -20,7 +20,6 @@ fn main() -> Result<()> {
     let mut code = String::new();
     for (file, constant, name) in [
         ("agents", "AGENTS", "Agents"),
-        ("layout", "LAYOUT", "Layout"),
         ("launch", "LAUNCH", "Launch"),
     ] {
         let table: Table = fs::read_to_string(format!("data/{file}.toml"))?.parse()?;

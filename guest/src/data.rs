@@ -25,11 +25,8 @@ pub struct Agent {
     pub environment: &'static str,
     pub always_an_ancestor: bool,
     pub shows_forms: bool,
-    pub loads_plugins: bool,
     pub switches: &'static [&'static str],
     pub valued_flags: &'static [&'static str],
-    pub project_skills: &'static [&'static str],
-    pub user_skills: &'static [&'static str],
     pub signals: &'static [Signal],
 }
 
@@ -43,11 +40,8 @@ impl Agent {
         environment: "",
         always_an_ancestor: false,
         shows_forms: true,
-        loads_plugins: false,
         switches: &[],
         valued_flags: &[],
-        project_skills: &[".agents/skills"],
-        user_skills: &[".agents/skills"],
         signals: &[],
     };
 
@@ -139,42 +133,6 @@ pub enum Means {
     Desktop,
     Ci,
     Editor,
-}
-
-/// `data/layout.toml`.
-pub struct Layout {
-    pub home_variables: &'static [&'static str],
-    pub config_variable: &'static str,
-    pub config_folder: &'static str,
-    pub plugins_variable: &'static str,
-    pub inline_variable: &'static str,
-    pub seed_variable: &'static str,
-    pub safe_variable: &'static str,
-    pub safe_flag: &'static str,
-    pub bare_variable: &'static str,
-    pub bare_flag: &'static str,
-    pub extra_folder_flag: &'static str,
-    pub no_skills_flag: &'static str,
-    pub inline_flag: &'static str,
-    pub settings_flag: &'static str,
-    pub sources_flag: &'static str,
-    pub manifest_folder: &'static str,
-    pub managed_linux: &'static str,
-    pub managed_macos: &'static str,
-    pub managed_windows: &'static str,
-    pub mount_environment: &'static str,
-    pub mount_homes: &'static str,
-    pub mount_plugins: &'static str,
-    pub mount_skills: &'static str,
-    pub project_instructions: &'static [&'static str],
-    pub user_instructions: &'static str,
-    pub skill_blocks: &'static [&'static str],
-    pub reminder_blocks: &'static [&'static str],
-    pub connector_prefix: &'static str,
-    pub private_files: &'static [&'static str],
-    pub private_keys: &'static [&'static str],
-    pub token_prefixes: &'static [&'static str],
-    pub question_tool: &'static str,
 }
 
 /// `data/launch.toml`.

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::clients::{self, Catalog};
+use crate::clients::{self, Catalog, Client, Place};
 use crate::detect::{self, Detected};
 use crate::project::Project;
 use crate::world::Machine;
@@ -26,11 +26,23 @@ impl<'a> Facts<'a> {
 
     pub fn project(&self) -> &Project {
         self.project
-            .get_or_init(|| Project::open(self.machine, &self.detected))
+            .get_or_init(|| clients::open_project(self.machine, &self.detected))
+    }
+
+    pub fn client(&self) -> &'static dyn Client {
+        clients::running(&self.detected)
+    }
+
+    pub fn place(&self) -> Place<'_> {
+        Place {
+            machine: self.machine,
+            detected: &self.detected,
+            project: self.project(),
+        }
     }
 
     pub fn catalog(&self) -> &Catalog {
         self.catalog
-            .get_or_init(|| clients::catalog(self.machine, &self.detected, self.project()))
+            .get_or_init(|| Catalog::scan(self.client(), &self.place()))
     }
 }

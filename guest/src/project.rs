@@ -1,10 +1,9 @@
-//! Where the session's project and the user's configuration are.
+//! Where the session's project is.
 
-use crate::data::LAYOUT;
 use crate::detect::Detected;
+use crate::text;
 use crate::world::{Machine, Reach};
 
-#[derive(Default)]
 pub struct Project {
     /// Where the agent was started, wherever its shell has gone since.
     pub start: Option<String>,
@@ -14,91 +13,63 @@ pub struct Project {
     pub main_checkout: Option<String>,
     /// Where a profile's files are looked for: from the working directory up to the project's top, then `start`.
     pub search: Vec<String>,
-    /// The user's config folder.
-    pub config: Option<String>,
 }
 
 impl Project {
-    /// Also confines the machine to the project, so it comes before any file of the project or of a plugin is read.
-    pub fn open(machine: &Machine, detected: &Detected) -> Self {
-        let paths = machine.paths;
+    /// Reads no file. `start` is the client's own word on where it started.
+    pub fn find(machine: &Machine, detected: &Detected, start: Option<String>) -> Self {
         let cwd = machine.cwd();
-        let told = detected
-            .run
-            .iter()
-            .filter_map(|process| process.cwd.as_deref());
-        let mut told = told
-            .chain(detected.project_variable.as_deref())
-            .chain(machine.hook_field("cwd"));
-        let start = told
-            .find_map(|path| paths.absolute(path))
+        let start = start
+            .or_else(|| told_start(machine, detected))
             .or_else(|| cwd.clone());
-        let repository = start
-            .as_deref()
-            .and_then(|start| repository_of(machine, start));
-
         let mut search = Vec::new();
         for from in [&cwd, &start].into_iter().flatten() {
-            let top = repository_of(machine, from)
-                .or_else(|| start.clone().filter(|start| paths.within(from, start)));
-            let folders = paths
-                .upwards(from)
-                .take_while(|it| paths.within(it, top.as_ref().unwrap_or(from)));
-            // Granting the root would grant every file.
-            for folder in folders
-                .filter(|folder| paths.parent(folder).is_some())
-                .map(String::from)
-            {
-                if !search.contains(&folder) {
-                    search.push(folder);
-                }
-            }
+            text::extend_new(&mut search, up_to_top(machine, from, start.as_deref()));
         }
-        let mut project = Self {
+        Self {
+            repository: start.as_deref().and_then(|it| repository_of(machine, it)),
+            main_checkout: None,
             start,
-            repository,
             search,
-            ..Self::default()
-        };
-        let settings = project.flag_paths(machine, detected, LAYOUT.settings_flag);
-        machine.confine(&project.search, &settings);
+        }
+    }
 
-        project.main_checkout = project
+    /// Confines the machine to the project and to `config_files`. It comes before any of them is read.
+    pub fn enter(&mut self, machine: &Machine, config_files: &[String]) {
+        machine.confine(&self.search, config_files);
+        self.main_checkout = self
             .repository
             .as_deref()
             .and_then(|top| main_checkout_of(machine, top));
-        let moved = machine
-            .var(LAYOUT.config_variable)
-            .and_then(|path| project.resolve(machine, &path));
-        project.config = moved.or_else(|| Some(paths.join(machine.home()?, LAYOUT.config_folder)));
-        if let Some(config) = &project.config {
-            machine.grant(config);
-        }
-        project
-    }
-
-    /// A path as the agent would read it: `~` is the home, and a relative one starts where the agent did.
-    pub fn resolve(&self, machine: &Machine, path: &str) -> Option<String> {
-        let path = machine.expand_home(path);
-        machine
-            .paths
-            .absolute(&path)
-            .or_else(|| Some(machine.paths.join(self.start.as_ref()?, &path)))
-    }
-
-    /// The paths that the agent was started with, after one of its flags.
-    pub fn flag_paths(&self, machine: &Machine, detected: &Detected, flag: &str) -> Vec<String> {
-        let values = detected.run.iter().flat_map(|process| process.values(flag));
-        values
-            .filter(|value| !value.starts_with('{'))
-            .filter_map(|value| self.resolve(machine, value))
-            .collect()
     }
 
     /// The folder whose local settings and installs the whole repository shares.
     pub fn shared_root(&self) -> Option<&String> {
         self.main_checkout.as_ref().or(self.repository.as_ref())
     }
+}
+
+/// The agent's own working directory, else its variable for the project, else the folder that a hook is told.
+fn told_start(machine: &Machine, detected: &Detected) -> Option<String> {
+    let of_processes = detected.run.iter().filter_map(|it| it.cwd.as_deref());
+    of_processes
+        .chain(detected.project_variable.as_deref())
+        .chain(machine.hook_field("cwd"))
+        .find_map(|path| machine.paths.absolute(path))
+}
+
+/// `from` and the folders above it, up to the top of its repository, else up to `start` if it is below that.
+fn up_to_top(machine: &Machine, from: &str, start: Option<&str>) -> Vec<String> {
+    let paths = machine.paths;
+    let repository = repository_of(machine, from);
+    let start_above = start.filter(|start| paths.within(from, start));
+    let top = repository.as_deref().or(start_above).unwrap_or(from);
+    let folders = paths.upwards(from).take_while(|it| paths.within(it, top));
+    // Granting the root would grant every file.
+    folders
+        .filter(|folder| paths.parent(folder).is_some())
+        .map(String::from)
+        .collect()
 }
 
 fn repository_of(machine: &Machine, folder: &str) -> Option<String> {
@@ -118,7 +89,11 @@ fn main_checkout_of(machine: &Machine, top: &str) -> Option<String> {
     let line = file.text.lines().next()?;
     let gitdir = paths.join(top, line.strip_prefix("gitdir:")?.trim());
     machine.note(|recording| recording.excerpt(&file.real, line.into()));
-    let above: Vec<&str> = paths.upwards(&gitdir).skip(1).take(3).collect();
-    matches!(above[..], [worktrees, git, _] if paths.name(worktrees) == "worktrees" && paths.name(git) == ".git")
-        .then(|| above[2].into())
+    let worktrees = paths
+        .parent(&gitdir)
+        .filter(|it| paths.name(it) == "worktrees")?;
+    let git = paths
+        .parent(worktrees)
+        .filter(|it| paths.name(it) == ".git")?;
+    paths.parent(git).map(String::from)
 }

@@ -1,92 +1,122 @@
 //! Lets the session's own list of skills outrank the disk.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::found::Found;
-use super::skills::{self, FoundSkill};
+use super::plugin::NotLoaded;
+use super::{FoundPlugin, FoundSkill};
 use crate::model::PluginState;
-use crate::world::Machine;
 
-/// `loose` are the skills on disk that belong to no plugin. Gives the session's skills, and corrects each plugin's state.
-pub fn reconcile(
-    machine: &Machine,
-    listed: &[String],
-    plugins: &mut Vec<Found>,
-    loose: Vec<FoundSkill>,
-) -> Vec<FoundSkill> {
-    let is_listed = |id: &str| {
-        listed
-            .binary_search_by(|name| name.as_str().cmp(id))
-            .is_ok()
-    };
-    let mut skills: Vec<FoundSkill> = loose
-        .into_iter()
-        .filter(|it| is_listed(&it.skill.id) || it.unlisted)
-        .collect();
-    let loose_ids: BTreeSet<String> = skills.iter().map(|it| it.skill.id.clone()).collect();
-    let mut explained = loose_ids.clone();
+const LISTED: &str = "the session lists its skills";
 
-    let loaded_names: Vec<String> = plugins
-        .iter()
-        .filter(|it| it.is_loaded())
-        .map(|it| it.plugin.name.clone())
-        .collect();
-    let mut revived = Vec::new();
-    for found in plugins.iter_mut() {
-        let (name, was_loaded) = (found.plugin.name.clone(), found.is_loaded());
-        let prefix = format!("{name}:");
-        let is_named = listed.iter().any(|id| id.starts_with(&prefix));
-        if !was_loaded && (!is_named || loaded_names.contains(&name) || revived.contains(&name)) {
-            continue;
+/// The ids that the session shows its model.
+pub struct SessionList<'a> {
+    ids: BTreeSet<&'a str>,
+    /// What comes before the colon in those ids.
+    prefixes: BTreeSet<&'a str>,
+}
+
+impl<'a> SessionList<'a> {
+    pub fn new(ids: &'a [String]) -> Self {
+        Self {
+            ids: ids.iter().map(String::as_str).collect(),
+            prefixes: ids
+                .iter()
+                .filter_map(|id| Some(id.split_once(':')?.0))
+                .collect(),
         }
-        let own = skills::of_plugin(machine, found);
-        // Some clients list a plugin's skills by their bare names.
-        let name_in_list = |it: &FoundSkill| {
-            [&it.skill.id, it.bare_id()]
-                .into_iter()
-                .find(|id| is_listed(id) && !loose_ids.contains(*id))
-                .map(String::from)
-        };
-        if is_named || own.iter().any(|it| name_in_list(it).is_some()) {
-            if !was_loaded {
-                (found.plugin.state, found.plugin.reason) =
-                    (PluginState::Loaded, "the session lists its skills".into());
-                revived.push(name);
-            }
-        } else if own.iter().any(|it| !it.unlisted && it.fault.is_none()) {
-            found.refuse(
-                PluginState::Disabled,
-                "the session lists none of its skills; a restart may load it".into(),
-            );
-            continue;
-        }
-        for skill in own {
-            let name = name_in_list(&skill);
-            if name.is_some() || skill.unlisted || skill.fault.is_some() {
-                explained.extend(name);
-                skills.push(skill);
+    }
+
+    /// A plugin whose skills are listed is loaded, whatever the disk says now.
+    pub fn revive(&self, plugins: &mut [FoundPlugin]) {
+        let mut loaded = loaded_names(plugins);
+        for FoundPlugin { plugin, .. } in plugins {
+            if self.prefixes.contains(plugin.name.as_str()) && loaded.insert(plugin.name.clone()) {
+                plugin.state = PluginState::Loaded;
+                plugin.reason = LISTED.into();
             }
         }
     }
 
-    for skill in listed
-        .iter()
-        .filter(|id| !explained.contains(*id))
-        .map(|id| FoundSkill::named(id))
-    {
-        if let Some(name) = &skill.plugin
-            && !plugins
-                .iter()
-                .any(|it| it.is_loaded() && it.plugin.name == *name)
-        {
-            plugins.push(Found::new(
+    /// The session's skills, with what the disk knows of each. Corrects the plugins to match.
+    pub fn reconcile(
+        &self,
+        plugins: &mut Vec<FoundPlugin>,
+        on_disk: Vec<FoundSkill>,
+    ) -> Vec<FoundSkill> {
+        let mut by_plugin: BTreeMap<String, Vec<FoundSkill>> = BTreeMap::new();
+        let mut skills = Vec::new();
+        for found in on_disk {
+            match found.plugin.clone() {
+                Some(plugin) => by_plugin.entry(plugin).or_default().push(found),
+                None if self.ids.contains(found.skill.id.as_str()) || found.head.unlisted => {
+                    skills.push(found)
+                }
+                None => {}
+            }
+        }
+
+        // A loose skill has first claim on a bare name.
+        let mut unclaimed = self.ids.clone();
+        for found in &skills {
+            unclaimed.remove(found.skill.id.as_str());
+        }
+        let mut unexplained = unclaimed.clone();
+        for plugin in plugins.iter_mut().filter(|it| it.is_loaded()) {
+            let own = by_plugin.remove(&plugin.plugin.name).unwrap_or_default();
+            let is_listed = self.prefixes.contains(plugin.plugin.name.as_str())
+                || own
+                    .iter()
+                    .any(|found| id_among(found, &unclaimed).is_some());
+            if !is_listed && !own.iter().all(is_left_off_lists) {
+                plugin.refuse(NotLoaded::disabled(
+                    "the session lists none of its skills; a restart may load it",
+                ));
+                continue;
+            }
+            for found in own {
+                if let Some(id) = id_among(&found, &unclaimed) {
+                    unexplained.remove(id);
+                    skills.push(found);
+                } else if is_left_off_lists(&found) {
+                    skills.push(found);
+                }
+            }
+        }
+
+        let only_listed: Vec<FoundSkill> =
+            unexplained.into_iter().map(FoundSkill::listed).collect();
+        add_session_plugins(plugins, &only_listed);
+        skills.extend(only_listed);
+        skills
+    }
+}
+
+/// Some clients list a plugin's skills by their bare names.
+fn id_among<'a>(found: &FoundSkill, ids: &BTreeSet<&'a str>) -> Option<&'a str> {
+    let id = ids.get(found.skill.id.as_str());
+    id.or_else(|| ids.get(found.bare_id.as_str())).copied()
+}
+
+/// Its absence from a list says nothing about its plugin.
+fn is_left_off_lists(found: &FoundSkill) -> bool {
+    found.head.unlisted || found.fault.is_some()
+}
+
+fn loaded_names(plugins: &[FoundPlugin]) -> BTreeSet<String> {
+    let loaded = plugins.iter().filter(|it| it.is_loaded());
+    loaded.map(|it| it.plugin.name.clone()).collect()
+}
+
+/// Adds the plugins that nothing but the list shows.
+fn add_session_plugins(plugins: &mut Vec<FoundPlugin>, skills: &[FoundSkill]) {
+    let mut loaded = loaded_names(plugins);
+    for name in skills.iter().filter_map(|found| found.plugin.as_ref()) {
+        if loaded.insert(name.clone()) {
+            plugins.push(FoundPlugin::new(
                 &format!("{name}@session"),
                 Some("session"),
-                PluginState::Loaded,
-                "the session lists its skills".into(),
+                LISTED,
             ));
         }
-        skills.push(skill);
     }
-    skills
 }

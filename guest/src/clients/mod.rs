@@ -1,367 +1,124 @@
-//! What a session loads. The names of folders, variables and flags are in `data/layout.toml`.
+//! What each client does with its own files, behind one trait.
+//!
+//! To add a client, write its module and list it in [`ALL`]. One that is only detected needs no module.
 
-mod found;
-mod installed;
+mod catalog;
+mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
 mod listed;
-pub mod settings;
+mod opencode;
+mod place;
+mod plugin;
+mod qwen;
 mod skills;
-mod store;
-mod unregistered;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use found::Found;
-use settings::{Switches, uses_source};
+pub use catalog::Catalog;
+pub use claude::Claude;
+pub use place::{Location, Place};
+use plugin::FoundPlugin;
 pub use skills::FoundSkill;
-use skills::Source;
 
-use crate::data::{Agent, LAYOUT};
-use crate::detect::{self, Detected};
-use crate::model::{Capability, Inventory, Need, Plugin, PluginState, SCHEMA};
+use crate::data::Agent;
+use crate::detect::Detected;
 use crate::project::Project;
-use crate::world::{Machine, Reach};
+use crate::world::Machine;
 
-pub struct Catalog {
-    pub plugins: Vec<Plugin>,
-    /// Sorted by id. Those with a `fault` are not loaded.
-    pub skills: Vec<FoundSkill>,
-    /// What it would take to know what is loaded: `skills`, `env` or `fs`.
-    pub needs: Option<Need>,
-}
+pub const ALL: &[&dyn Client] = &[
+    &Claude,
+    &codex::Codex,
+    &copilot::Copilot,
+    &cursor::Cursor,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &qwen::Qwen,
+];
 
-impl Catalog {
-    pub fn report(&self, machine: &Machine) -> Inventory {
-        Inventory {
-            schema: SCHEMA,
-            loaded: self
-                .plugins
-                .iter()
-                .filter(|it| it.state == PluginState::Loaded)
-                .map(|it| it.id.clone())
-                .collect(),
-            plugins: self.plugins.clone(),
-            skills: self
-                .skills
-                .iter()
-                .filter(|it| it.fault.is_none())
-                .map(|it| it.skill.clone())
-                .collect(),
-            warnings: machine.warnings(),
-        }
+/// One client's own rules. A default answers "not known", never "none".
+pub trait Client {
+    /// Its id in `data/agents.toml`.
+    fn id(&self) -> &'static str;
+
+    /// The folder that holds the user's configuration.
+    fn home(&self, _at: &Place) -> Option<String> {
+        None
+    }
+
+    /// Where the session started, if the client has a better word on it than its process's working directory.
+    fn start_folder(&self, _machine: &Machine, _detected: &Detected) -> Option<String> {
+        None
+    }
+
+    /// The files outside the project that this module reads and that `wit/grants.json` cannot name, as in a home that
+    /// can move. They are declared to the host before anything is read, so finding them must read no file.
+    fn config_files(&self, _at: &Place) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Every plugin, loaded or not.
+    fn plugins(&self, _at: &Place) -> Option<Vec<FoundPlugin>> {
+        None
+    }
+
+    /// The skills of a session that has these plugins loaded, with clashes of names settled. The default looks only
+    /// in the folders that the Agent Skills convention shares between clients.
+    fn skills(&self, at: &Place, _loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::in_home_and_project(at, &[".agents/skills"], &[".agents/skills"])
+    }
+
+    /// The files that an `agent-setting` probe reads, the strongest first.
+    fn settings_files(&self, _at: &Place) -> Option<Vec<Location>> {
+        None
+    }
+
+    /// The files of standing instructions, the most specific first.
+    fn instruction_files(&self, _at: &Place) -> Option<Vec<Location>> {
+        None
     }
 }
 
-struct Scan<'a> {
-    machine: &'a Machine<'a>,
-    detected: &'a Detected,
-    project: &'a Project,
-    /// With no agent, the answer is for a session of the agent that has plugins, started here.
-    agent: &'static Agent,
-    /// The home of the virtual machine's session, when it has a mount.
-    mount: Option<String>,
+/// An agent that is only detected.
+struct Unknown;
+
+impl Client for Unknown {
+    fn id(&self) -> &'static str {
+        "unknown"
+    }
 }
 
-pub fn catalog(machine: &Machine, detected: &Detected, project: &Project) -> Catalog {
-    let agent = match detected.agent_id() {
-        Some(id) => Agent::find(id),
-        None => crate::data::AGENTS
-            .agents
-            .iter()
-            .find(|agent| agent.loads_plugins),
+/// The client that runs the caller. Outside any agent, answers are for a session of Claude Code started here.
+pub fn running(detected: &Detected) -> &'static dyn Client {
+    let Some(id) = detected.agent_id() else {
+        return &Claude;
     };
-    let in_machine = detected.report.environment == LAYOUT.mount_environment;
-    let mount = in_machine.then(|| detect::session_home(machine)).flatten();
-    let scan = Scan {
+    let built_on = Agent::find(id).map(|agent| agent.built_on);
+    let client = ALL
+        .iter()
+        .find(|client| client.id() == id || Some(client.id()) == built_on);
+    client.copied().unwrap_or(&Unknown)
+}
+
+/// Finds the project, and confines the machine to it and to the clients' configuration. Other clients than the
+/// running one count too, because `spawn` asks about them.
+pub fn open_project(machine: &Machine, detected: &Detected) -> Project {
+    let client = running(detected);
+    let mut project = Project::find(machine, detected, client.start_folder(machine, detected));
+    let at = Place {
         machine,
         detected,
-        project,
-        agent: agent.unwrap_or(&Agent::BLANK),
-        mount,
+        project: &project,
     };
-
-    let mut plugins = if scan.agent.loads_plugins {
-        scan.plugins()
-    } else {
-        Vec::new()
-    };
-    let no_skills = scan.has_flag(LAYOUT.no_skills_flag);
-    let mut skills = if no_skills || scan.reduced_mode().is_some() {
-        Vec::new()
-    } else {
-        scan.loose_skills()
-    };
-    let listed = machine.listed_skills();
-    match &listed {
-        Some(listed) => skills = listed::reconcile(machine, listed, &mut plugins, skills),
-        None if no_skills => {}
-        None => skills.extend(
-            plugins
-                .iter()
-                .filter(|it| it.is_loaded())
-                .flat_map(|it| skills::of_plugin(machine, it)),
-        ),
-    }
-    // Of two skills with one id, the one found first counts.
-    let mut by_id = BTreeMap::new();
-    for skill in skills {
-        skill
-            .fault
-            .iter()
-            .for_each(|fault| machine.warn(fault.clone()));
-        by_id.entry(skill.skill.id.clone()).or_insert(skill);
-    }
-
-    let withheld = machine
-        .denies(Capability::Fs)
-        .then_some(Need::Fs)
-        .or(machine.denies(Capability::Env).then_some(Need::Env));
-    if listed.is_none() && machine.denies(Capability::Fs) {
-        machine.warn("files are withheld, so plugins and skills are unknown".into());
-    } else if listed.is_none() && withheld.is_none() && project.config.is_none() {
-        machine.warn(format!(
-            "{} is not set, so the user's plugins and skills were not found",
-            LAYOUT.home_variables[0]
-        ));
-    }
-    let is_blind = in_machine && plugins.is_empty() && by_id.is_empty();
-    Catalog {
-        plugins: plugins.into_iter().map(|found| found.plugin).collect(),
-        skills: by_id.into_values().collect(),
-        needs: withheld
-            .or(is_blind.then_some(Need::Skills))
-            .filter(|_| listed.is_none()),
-    }
-}
-
-impl Scan<'_> {
-    fn has_flag(&self, flag: &str) -> bool {
-        self.detected
-            .run
-            .iter()
-            .any(|process| process.has_flag(flag))
-    }
-
-    fn mode(&self, variable: &'static str, flag: &'static str) -> Option<&'static str> {
-        let by_variable =
-            || (self.agent.loads_plugins && self.machine.flag(variable)).then_some(variable);
-        self.has_flag(flag).then_some(flag).or_else(by_variable)
-    }
-
-    /// The flag or variable that keeps the user's and the project's skills from loading.
-    fn reduced_mode(&self) -> Option<&'static str> {
-        self.mode(LAYOUT.safe_variable, LAYOUT.safe_flag)
-            .or_else(|| self.mode(LAYOUT.bare_variable, LAYOUT.bare_flag))
-    }
-
-    fn user_skills_folder(&self) -> Option<String> {
-        let config = self
-            .project
-            .config
-            .as_ref()
-            .filter(|_| self.agent.loads_plugins && uses_source(self.detected, "user"));
-        Some(self.machine.paths.join(config?, "skills"))
-    }
-
-    fn plugins(&self) -> Vec<Found> {
-        let Self {
-            machine,
-            detected,
-            project,
-            ..
-        } = *self;
-        let switches = Switches::read(machine, settings::layers(machine, detected, project));
-        let moved = machine
-            .var(LAYOUT.plugins_variable)
-            .and_then(|path| project.resolve(machine, &path));
-        let folder =
-            moved.or_else(|| Some(machine.paths.join(project.config.as_ref()?, "plugins")));
-        folder.iter().for_each(|folder| machine.grant(folder));
-
-        let mut all = unregistered::inline(machine, detected, project);
-        let inline_count = all.len();
-        if let Some(home) = &self.mount {
-            let mount = machine.paths.join(home, LAYOUT.mount_plugins);
-            all.extend(unregistered::in_folder(
-                machine,
-                &mount,
-                "mount",
-                "mounted for this session",
-            ));
-        }
-        all.extend(
-            folder
-                .iter()
-                .flat_map(|folder| unregistered::synced(machine, folder)),
-        );
-        if let Some(skills) = self
-            .user_skills_folder()
-            .filter(|_| self.reduced_mode().is_none())
-        {
-            all.extend(unregistered::in_folder(
-                machine,
-                &skills,
-                "skills-dir",
-                "in the user's skills folder",
-            ));
-        }
-        for found in &mut all {
-            if let Some((false, origin)) = switches.by_id.get(&found.plugin.id) {
-                found.refuse(PluginState::Disabled, format!("disabled in {origin}"));
-            }
-        }
-        all.extend(
-            folder
-                .iter()
-                .flat_map(|folder| installed::find(machine, project, &switches, folder)),
-        );
-        let mut seen = BTreeSet::new();
-        all.retain(|found| seen.insert(found.plugin.id.clone()));
-
-        let bare = || {
-            self.mode(LAYOUT.bare_variable, LAYOUT.bare_flag)
-                .filter(|_| inline_count == 0)
-        };
-        if let Some(cause) = self
-            .mode(LAYOUT.safe_variable, LAYOUT.safe_flag)
-            .or_else(bare)
-        {
-            all.iter_mut().for_each(|found| {
-                found.refuse(PluginState::Disabled, format!("{cause} turns plugins off"))
-            });
-        }
-        refuse_shadowed(&mut all);
-        refuse_unsatisfied(&mut all);
-        all
-    }
-
-    /// Skills outside plugins, the user's before the project's.
-    fn loose_skills(&self) -> Vec<FoundSkill> {
-        let Self {
-            machine,
-            detected,
-            project,
-            agent,
-            ..
-        } = *self;
-        let paths = machine.paths;
-        let mut own: Vec<String> = self.user_skills_folder().into_iter().collect();
-        own.extend(
-            self.mount
-                .iter()
-                .map(|home| paths.join(home, LAYOUT.mount_skills)),
-        );
-        own.extend(
-            machine
-                .home()
-                .iter()
-                .flat_map(|home| agent.user_skills.iter().map(|it| paths.join(home, it))),
-        );
-        own.iter().for_each(|folder| machine.grant(folder));
-
-        let mut bases: Vec<String> = Vec::new();
-        if let Some(start) = project
-            .start
-            .as_ref()
-            .filter(|_| uses_source(detected, "project"))
-        {
-            let below_home = |folder: &str| {
-                machine
-                    .home()
-                    .is_some_and(|home| folder != home && paths.within(folder, home))
-            };
-            let in_project = |folder: &str| match &project.repository {
-                Some(top) => paths.within(folder, top),
-                None => folder == start || below_home(folder),
-            };
-            bases.extend(
-                paths
-                    .upwards(start)
-                    .take_while(|folder| in_project(folder))
-                    .map(String::from),
-            );
-            let has_own = |top: &String| {
-                agent
-                    .project_skills
-                    .iter()
-                    .any(|it| machine.exists(&paths.join(top, it)))
-            };
-            bases.extend(
-                project
-                    .main_checkout
-                    .clone()
-                    .filter(|_| !project.repository.as_ref().is_some_and(has_own)),
-            );
-        }
-        bases.extend(project.flag_paths(machine, detected, LAYOUT.extra_folder_flag));
-        let mut shared = Vec::new();
-        for base in &bases {
-            for relative in agent.project_skills {
-                let folder = paths.join(base, relative);
-                if !own.contains(&folder) && machine.exists(&folder) {
-                    machine.grant_below(base, relative);
-                    shared.push(folder);
-                }
-            }
-        }
-
-        let folders = own
-            .iter()
-            .map(|it| (it, Reach::Anywhere))
-            .chain(shared.iter().map(|it| (it, Reach::Granted)));
-        let source = |reach| Source {
-            plugin: None,
-            reach,
-            by_name: !agent.loads_plugins,
-        };
-        folders
-            .flat_map(|(folder, reach)| skills::in_folder(machine, folder, source(reach)))
-            .collect()
-    }
-}
-
-/// A plugin named on the command line replaces any other of its name.
-fn refuse_shadowed(all: &mut [Found]) {
-    let is_inline = |found: &Found| found.plugin.scope.as_deref() == Some("inline");
-    let names: Vec<String> = all
+    let config_files: Vec<String> = ALL
         .iter()
-        .filter(|it| is_inline(it) && it.is_loaded())
-        .map(|it| it.plugin.name.clone())
+        .flat_map(|client| client.config_files(&at))
         .collect();
-    for found in all
-        .iter_mut()
-        .filter(|it| !is_inline(it) && names.contains(&it.plugin.name))
-    {
-        found.refuse(
-            PluginState::Disabled,
-            format!("replaced by {}@inline", found.plugin.name),
-        );
-    }
-}
+    let home = client.home(&at);
 
-fn refuse_unsatisfied(all: &mut [Found]) {
-    loop {
-        let is_loaded = |wanted: &String| {
-            let name = wanted.split('@').next().unwrap_or_default();
-            all.iter()
-                .any(|it| it.is_loaded() && (it.plugin.name == name || it.plugin.id == *wanted))
-        };
-        let lacking = |found: &Found| {
-            found
-                .dependencies
-                .iter()
-                .find(|it| found.is_loaded() && !is_loaded(it))
-                .cloned()
-        };
-        let Some((index, missing)) = all
-            .iter()
-            .enumerate()
-            .find_map(|(index, it)| Some((index, lacking(it)?)))
-        else {
-            return;
-        };
-        all[index].refuse(
-            PluginState::NotInstalled,
-            format!("it depends on {missing}, which is not loaded"),
-        );
+    project.enter(machine, &config_files);
+    if let Some(home) = home {
+        machine.grant(&home);
     }
+    project
 }

@@ -1,158 +1,187 @@
-//! Finds skills in folders and reads their frontmatter.
+//! Reads skills from folders, for any client.
 
-use super::found::Found;
+use std::collections::BTreeSet;
+
+use super::{FoundPlugin, Location, Place};
 use crate::model::Skill;
 use crate::parse::frontmatter::{self, Frontmatter};
-use crate::text;
 use crate::world::{Fault, Machine, Reach};
 
 /// Most frontmatter fits the first read. The body is never needed.
 const HEAD_BYTES: [usize; 3] = [1 << 10, 4 << 10, 64 << 10];
+/// What people call a SKILL.md by mistake.
+const MISNOMERS: [&str; 4] = ["skill.md", "Skill.md", "SKILL.MD", "SKILL.md.txt"];
 
 #[derive(Clone)]
 pub struct FoundSkill {
+    /// Its `id` is the one that the client shows its model.
     pub skill: Skill,
+    /// Its id without a plugin's prefix.
+    pub bare_id: String,
     /// The name of its plugin.
     pub plugin: Option<String>,
+    /// What its frontmatter says, before any default.
+    pub head: Frontmatter,
     pub reach: Reach,
-    /// Why its SKILL.md is of no use.
+    /// Why its file is of no use.
     pub fault: Option<String>,
-    pub unlisted: bool,
 }
 
 impl FoundSkill {
     /// A skill that only the session's own list shows.
-    pub fn named(id: &str) -> Self {
-        let (plugin, name) = id
-            .split_once(':')
-            .map_or((None, id), |(plugin, name)| (Some(plugin.into()), name));
+    pub fn listed(id: &str) -> Self {
+        let (plugin, bare_id) = match id.split_once(':') {
+            Some((plugin, bare_id)) => (Some(plugin), bare_id),
+            None => (None, id),
+        };
+        Self::new(plugin, bare_id, bare_id, Frontmatter::default())
+    }
+
+    /// `name` stands in when the frontmatter has none.
+    fn new(plugin: Option<&str>, bare_id: &str, name: &str, head: Frontmatter) -> Self {
         let skill = Skill {
-            id: id.into(),
-            name: name.into(),
-            description: None,
-            version: None,
-            triggers: Vec::new(),
+            id: plugin.map_or_else(|| bare_id.into(), |plugin| [plugin, ":", bare_id].concat()),
+            name: head.name.as_deref().unwrap_or(name).into(),
+            description: head.description.clone(),
+            version: head.version.clone(),
+            triggers: head.triggers.clone(),
             path: None,
         };
         Self {
             skill,
-            plugin,
+            bare_id: bare_id.into(),
+            plugin: plugin.map(String::from),
+            head,
             reach: Reach::Granted,
             fault: None,
-            unlisted: false,
+        }
+    }
+}
+
+/// What gives a skill its id.
+#[derive(Clone, Copy)]
+pub enum Naming {
+    Folder,
+    /// The frontmatter's `name`, else the folder's.
+    Frontmatter,
+}
+
+/// How to read one set of skills. The id of a plugin's skill starts as `plugin:name`.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub machine: &'a Machine<'a>,
+    pub plugin: Option<&'a str>,
+    pub reach: Reach,
+    pub naming: Naming,
+}
+
+impl<'a> Reader<'a> {
+    pub fn loose(machine: &'a Machine<'a>, reach: Reach, naming: Naming) -> Self {
+        Self {
+            machine,
+            plugin: None,
+            reach,
+            naming,
         }
     }
 
-    /// Its id without the plugin.
-    pub fn bare_id(&self) -> &str {
-        self.skill
-            .id
-            .split_once(':')
-            .map_or(&self.skill.id, |(_, bare)| bare)
+    pub fn of_plugin(machine: &'a Machine<'a>, found: &'a FoundPlugin, naming: Naming) -> Self {
+        Self {
+            machine,
+            plugin: Some(&found.plugin.name),
+            reach: Reach::Granted,
+            naming,
+        }
+    }
+
+    /// The skills whose folders are directly in `parent`.
+    pub fn children(self, parent: &str) -> Vec<FoundSkill> {
+        let folders = self.machine.children(parent, self.reach);
+        folders
+            .iter()
+            .filter_map(|folder| self.skill(folder))
+            .collect()
+    }
+
+    /// The skill that `folder` is, if it has a SKILL.md.
+    pub fn skill(self, folder: &str) -> Option<FoundSkill> {
+        let paths = self.machine.paths;
+        let found = self.file(&paths.join(folder, "SKILL.md"), paths.name(folder));
+        if found.is_none() {
+            let mut misnamed = MISNOMERS.iter().map(|name| paths.join(folder, name));
+            if let Some(other) = misnamed.find(|other| self.machine.exists(other)) {
+                self.machine
+                    .warn(format!("{other} is not loaded; rename it to SKILL.md"));
+            }
+        }
+        found
+    }
+
+    /// The skill in a Markdown file, whose place on disk gives it `name`.
+    pub fn file(self, path: &str, name: &str) -> Option<FoundSkill> {
+        let (head, fault) = match head(self.machine, path, self.reach) {
+            Ok(head) => (head, None),
+            Err(Fault::Absent | Fault::Denied) => return None,
+            Err(fault) => (Frontmatter::default(), Some(fault.describe(path))),
+        };
+        let bare_id = match (self.naming, &head.name) {
+            (Naming::Frontmatter, Some(own_name)) => own_name.clone(),
+            _ => name.into(),
+        };
+        let mut found = FoundSkill::new(self.plugin, &bare_id, name, head);
+        found.skill.path = Some(path.into());
+        Some(FoundSkill {
+            reach: self.reach,
+            fault,
+            ..found
+        })
     }
 }
 
-/// Where a set of skills comes from.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub plugin: Option<&'a str>,
-    pub reach: Reach,
-    /// Whether the frontmatter's name is the id, and not the folder's.
-    pub by_name: bool,
+/// Grants a folder of the user's own skills.
+pub fn user_folder(at: &Place, folder: String) -> Location {
+    at.machine.grant(&folder);
+    Location::own(folder)
 }
 
-pub fn in_folder(machine: &Machine, parent: &str, source: Source) -> Vec<FoundSkill> {
-    machine
-        .children(parent, source.reach)
-        .iter()
-        .filter_map(|folder| read(machine, folder, source))
+/// Grants the folder at `relative` in a folder of the project, if it is there.
+pub fn project_folder(at: &Place, base: &str, relative: &str) -> Option<Location> {
+    let folder = at.join(base, relative);
+    at.machine.exists(&folder).then(|| {
+        at.machine.grant_below(base, relative);
+        Location::foreign(folder)
+    })
+}
+
+/// The skills directly in each of `folders`, in that order. A folder that is named twice is read once.
+pub fn in_folders(at: &Place, folders: Vec<Location>, naming: Naming) -> Vec<FoundSkill> {
+    let mut seen = BTreeSet::new();
+    let distinct = folders
+        .into_iter()
+        .filter(|folder| seen.insert(folder.path.clone()));
+    distinct
+        .flat_map(|folder| Reader::loose(at.machine, folder.reach, naming).children(&folder.path))
         .collect()
 }
 
-pub fn of_plugin(machine: &Machine, found: &Found) -> Vec<FoundSkill> {
-    let Some(root) = &found.plugin.path else {
-        return Vec::new();
-    };
-    let source = Source {
-        plugin: Some(&found.plugin.name),
-        reach: Reach::Granted,
-        by_name: false,
-    };
-    let single = Source {
-        by_name: true,
-        ..source
-    };
-    let mut folders = Vec::new();
-    text::extend_new(
-        &mut folders,
-        found
-            .skill_paths
-            .iter()
-            .map(|path| machine.paths.join(root, path))
-            .collect(),
-    );
-    let usual = machine.paths.join(root, "skills");
-    let mut skills = Vec::new();
-    for folder in folders {
-        if folder == usual && !machine.exists(&folder) {
-            // A plugin with no skills folder may be one skill itself.
-            skills.extend(read(machine, root, single));
-        } else if folder == usual {
-            skills.extend(in_folder(machine, &folder, source));
-        } else if let Some(skill) = read(machine, &folder, single) {
-            skills.push(skill);
-        } else {
-            skills.extend(in_folder(machine, &folder, source));
-        }
+/// The skills below the home and below each folder of the project, the user's first, one for each name.
+pub fn in_home_and_project(at: &Place, in_home: &[&str], in_project: &[&str]) -> Vec<FoundSkill> {
+    let own = in_home.iter().filter_map(|relative| at.in_home(relative));
+    let mut folders: Vec<Location> = own.map(|folder| user_folder(at, folder)).collect();
+    for base in at.project_folders() {
+        folders.extend(
+            in_project
+                .iter()
+                .filter_map(|relative| project_folder(at, &base, relative)),
+        );
     }
-    skills
+    first_of_each_id(in_folders(at, folders, Naming::Frontmatter))
 }
 
-fn read(machine: &Machine, folder: &str, source: Source) -> Option<FoundSkill> {
-    let path = machine.paths.join(folder, "SKILL.md");
-    let (head, fault) = match head(machine, &path, source.reach) {
-        Ok(head) => (head, None),
-        Err(Fault::Absent | Fault::Denied) => {
-            let misnamed = ["skill.md", "Skill.md", "SKILL.MD", "SKILL.md.txt"]
-                .map(|name| machine.paths.join(folder, name));
-            if let Some(other) = misnamed.iter().find(|other| machine.exists(other)) {
-                machine.warn(format!("{other} is not loaded; rename it to SKILL.md"));
-            }
-            return None;
-        }
-        Err(fault) => (Frontmatter::default(), Some(fault.describe(&path))),
-    };
-    let folder_name = machine.paths.name(folder);
-    let bare = head
-        .name
-        .as_deref()
-        .filter(|_| source.by_name)
-        .unwrap_or(folder_name);
-    let id = source
-        .plugin
-        .map_or_else(|| bare.into(), |plugin| [plugin, ":", bare].concat());
-    let Frontmatter {
-        name,
-        description,
-        version,
-        triggers,
-        unlisted,
-    } = head;
-    let skill = Skill {
-        id,
-        name: name.unwrap_or_else(|| folder_name.into()),
-        description,
-        version,
-        triggers,
-        path: Some(path),
-    };
-    Some(FoundSkill {
-        skill,
-        plugin: source.plugin.map(String::from),
-        reach: source.reach,
-        fault,
-        unlisted,
-    })
+pub fn first_of_each_id(mut skills: Vec<FoundSkill>) -> Vec<FoundSkill> {
+    let mut seen = BTreeSet::new();
+    skills.retain(|found| seen.insert(found.skill.id.clone()));
+    skills
 }
 
 fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Fault> {

@@ -29,7 +29,7 @@ impl Prober<'_> {
                 if pattern.contains(':') {
                     &it.skill.id
                 } else {
-                    it.bare_id()
+                    &it.bare_id
                 },
             )
         });

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::clients::settings::{self, Layer};
-use crate::data::LAYOUT;
+use crate::clients::{self, Claude, Client};
+
 use crate::facts::Facts;
 use crate::model::{Capability, Need};
 use crate::parse::markdown::{self, Field};
@@ -134,7 +134,9 @@ impl Facts<'_> {
         });
         by_name(path)
             || by_name(real)
-            || is_below(self.project().config.as_deref()).is_some()
+            || clients::ALL
+                .iter()
+                .any(|client| is_below(client.home(&self.place()).as_deref()).is_some())
             || is_hidden_at_home
     }
 
@@ -183,14 +185,13 @@ impl Facts<'_> {
         if self.machine.denies(Capability::Env) {
             return Err(withheld_variables("the agent's settings"));
         }
-        let layers = settings::layers(self.machine, &self.detected, self.project())
-            .into_iter()
-            .rev();
-        first(layers.filter_map(|layer| match layer {
-            Layer::File(path, reach) => {
-                Some(self.json_value(&path, reach, pointer, compared_at_most(exposure)))
-            }
-            Layer::Inline(_) => None,
+        let at = self.place();
+        let files = self
+            .client()
+            .settings_files(&at)
+            .or_else(|| Claude.settings_files(&at));
+        first(files.iter().flatten().map(|file| {
+            self.json_value(&file.path, file.reach, pointer, compared_at_most(exposure))
         }))
     }
 
@@ -248,22 +249,16 @@ impl Facts<'_> {
             machine.note(|recording| recording.prompt(format!("{key}: {value}")));
             return present(Some(value));
         }
-        let project = self.project();
-        let names = || LAYOUT.project_instructions.iter();
-        let in_project = project.search.iter().flat_map(|folder| {
-            names().map(|name| (machine.paths.join(folder, name), Reach::Granted))
-        });
-        let of_user = project.config.iter().map(|config| {
-            (
-                machine.paths.join(config, LAYOUT.user_instructions),
-                Reach::Anywhere,
-            )
-        });
-        match first(
-            in_project
-                .chain(of_user)
-                .map(|(path, reach)| self.field_value(&path, reach, key, exposure)),
-        ) {
+        let at = self.place();
+        let files = self
+            .client()
+            .instruction_files(&at)
+            .or_else(|| Claude.instruction_files(&at));
+        let values = files
+            .iter()
+            .flatten()
+            .map(|file| self.field_value(&file.path, file.reach, key, exposure));
+        match first(values) {
             Err(Gap::Missing(_)) if machine.denies(Capability::Env) => {
                 Err(withheld_variables("the user's instructions"))
             }

@@ -3,7 +3,6 @@
 //! Clients write `mcp__srv__tool`, `mcp__plugin_<plugin>_srv__tool`, `mcp_srv_tool`, `srv_tool` or `tool`, and some turn
 //! `-` into `_`.
 
-use crate::data::LAYOUT;
 use crate::text;
 
 /// Whether the tool's own name, after any prefix, matches `pattern`.
@@ -46,6 +45,6 @@ fn own_name(server: &str) -> &str {
         .strip_prefix("plugin_")
         .and_then(|rest| Some(rest.split_once('_')?.1));
     of_plugin
-        .or_else(|| server.strip_prefix(LAYOUT.connector_prefix))
+        .or_else(|| server.strip_prefix("claude_ai_"))
         .unwrap_or(server)
 }

@@ -2,6 +2,7 @@
 
 use super::program;
 
+use crate::clients::{Claude, Client};
 use crate::data::{Agent, Target};
 use crate::model::{Capability, LaunchReason, LaunchVerdict, SCHEMA, Verdict};
 
@@ -315,12 +316,9 @@ impl Trial<'_> {
                 .is_ok()
         };
         self.target.login_variables.iter().any(is_on)
-            || self
-                .facts
-                .project()
-                .config
-                .as_ref()
-                .is_some_and(|it| machine.exists(&machine.paths.join(it, self.target.login_file)))
+            || Claude
+                .home(&self.facts.place())
+                .is_some_and(|it| machine.exists(&machine.paths.join(&it, self.target.login_file)))
             || self.target.login_settings.iter().any(in_settings)
     }
 }

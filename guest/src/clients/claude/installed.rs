@@ -1,0 +1,246 @@
+//! Decides the state of each plugin that the registry or the settings name.
+
+use std::collections::BTreeSet;
+
+use super::manifest::{self, Candidate};
+use super::marketplace::{self, Entry, Marketplaces};
+use super::registry::{self, Record, Registry};
+use super::settings::{Switch, Switches};
+use crate::clients::plugin::NotLoaded;
+use crate::clients::{FoundPlugin, Place};
+
+struct Store<'a> {
+    at: &'a Place<'a>,
+    switches: &'a Switches,
+    /// Releases that an image ships, which stand in for missing ones.
+    seeds: Registry,
+    /// `None` on a disk that the client did not write in full, where a missing file proves nothing.
+    marketplaces: Option<Marketplaces>,
+}
+
+/// What the store holds on one plugin.
+struct Install<'a> {
+    marketplace_name: &'a str,
+    switch: Option<&'a Switch>,
+    entry: Option<Entry<'a>>,
+    /// The record that this project would use.
+    record: Option<&'a Record>,
+    /// Its first record, whichever project that is for.
+    first_record: Option<&'a Record>,
+}
+
+impl Install<'_> {
+    /// The record to describe it by.
+    fn shown(&self) -> Option<&Record> {
+        self.record.or(self.first_record)
+    }
+
+    /// Its folder in a marketplace that is read in place.
+    fn in_place(&self) -> Option<&String> {
+        let entry = self.entry.as_ref().filter(|it| it.marketplace.in_place)?;
+        entry.folder.as_ref()
+    }
+
+    fn folder(&self) -> Option<&String> {
+        self.in_place().or_else(|| self.shown()?.path.as_ref())
+    }
+
+    /// Empty when no settings file names it.
+    fn enabled_in(&self) -> String {
+        let origin = self.switch.map(|it| format!("enabled in {}", it.origin));
+        origin.unwrap_or_default()
+    }
+}
+
+pub fn find(at: &Place, switches: &Switches, folder: &str) -> Vec<Candidate> {
+    let machine = at.machine;
+    let mut registry =
+        registry::read(machine, folder).unwrap_or_else(|| registry::from_cache(machine, folder));
+    for id in switches
+        .enabled_ids()
+        .filter(|id| id.contains('@') && !id.ends_with("@builtin"))
+    {
+        registry.entry(id.clone()).or_default();
+    }
+
+    let wanted: BTreeSet<&str> = registry
+        .keys()
+        .filter_map(|id| Some(id.rsplit_once('@')?.1))
+        .collect();
+    let mut store = Store {
+        at,
+        switches,
+        seeds: Registry::new(),
+        marketplaces: marketplace::read(machine, folder, &wanted),
+    };
+    let seed_list = machine
+        .var("CLAUDE_CODE_PLUGIN_SEED_DIR")
+        .unwrap_or_default();
+    for seed in machine
+        .paths
+        .split_list(&seed_list)
+        .filter_map(|path| at.resolve(path))
+    {
+        store.add_seed(&seed, &wanted);
+    }
+    registry
+        .iter()
+        .map(|(id, records)| store.judge(id, records))
+        .collect()
+}
+
+impl Store<'_> {
+    fn add_seed(&mut self, folder: &str, wanted: &BTreeSet<&str>) {
+        let machine = self.at.machine;
+        for (id, records) in registry::from_cache(machine, folder) {
+            self.seeds.entry(id).or_insert(records);
+        }
+        for (name, marketplace) in marketplace::read(machine, folder, wanted).unwrap_or_default() {
+            self.marketplaces
+                .get_or_insert_default()
+                .entry(name)
+                .or_insert(marketplace);
+        }
+    }
+
+    fn judge(&self, id: &str, records: &[Record]) -> Candidate {
+        let machine = self.at.machine;
+        let install = self.install(id, records);
+        if let Some(copy) = install.folder().filter(|_| install.in_place().is_none()) {
+            machine.grant(copy);
+        }
+
+        let scope = install.shown().and_then(|record| record.scope.as_deref());
+        let mut found = FoundPlugin::new(id, scope, "");
+        found.plugin.version = install.shown().and_then(|record| record.version.clone());
+        match self.reason_to_load(&install) {
+            Ok(reason) => found.plugin.reason = reason,
+            Err(why) => found.refuse(why),
+        }
+        if let Some(entry) = &install.entry {
+            add_listed_skills(&mut found, entry);
+        }
+
+        let mut candidate = Candidate::new(found);
+        if let Some(folder) = install.folder() {
+            candidate.read_folder(machine, folder);
+        }
+        candidate
+    }
+
+    fn install<'a>(&'a self, id: &'a str, records: &'a [Record]) -> Install<'a> {
+        let machine = self.at.machine;
+        let (name, marketplace_name) = id.rsplit_once('@').unwrap_or_default();
+        let marketplace = self
+            .marketplaces
+            .as_ref()
+            .and_then(|all| all.get(marketplace_name));
+
+        // The client takes the first record that applies, whatever its scope or version.
+        let own = records.iter().find(|record| self.applies(record));
+        let own_folder = own.and_then(|record| record.path.as_ref());
+        let seed = self.seeds.get(id).and_then(|records| records.first());
+        let is_on_disk = own_folder.is_some_and(|folder| machine.is_folder(folder));
+        Install {
+            marketplace_name,
+            switch: self.switches.get(id),
+            entry: marketplace.and_then(|it| it.entry(machine, name)),
+            record: if is_on_disk { own } else { seed.or(own) },
+            first_record: records.first(),
+        }
+    }
+
+    fn applies(&self, record: &Record) -> bool {
+        let Some(owner) = &record.project else {
+            return true;
+        };
+        let (machine, project) = (self.at.machine, self.at.project);
+        let is_owner = |folder: &String| {
+            machine.paths.same(folder, owner)
+                || machine
+                    .real_path(folder)
+                    .is_some_and(|real| machine.paths.same(&real, owner))
+        };
+        let ours = [&project.start, &project.repository, &project.main_checkout];
+        record.scope.as_deref() == Some("user") || ours.into_iter().flatten().any(is_owner)
+    }
+
+    /// The rules, in the order in which a refusal is reported.
+    fn reason_to_load(&self, install: &Install) -> Result<String, NotLoaded> {
+        self.is_installed_here(install)?;
+        let reason = self.is_enabled(install)?;
+        self.marketplace_lists(install)?;
+        self.has_folder(install)?;
+        Ok(reason)
+    }
+
+    fn is_installed_here(&self, install: &Install) -> Result<(), NotLoaded> {
+        let needs_no_record =
+            install.in_place().is_some() && install.switch.is_some_and(|it| it.on);
+        if needs_no_record || install.record.is_some() {
+            return Ok(());
+        }
+        Err(
+            match install.first_record.and_then(|it| it.project.as_ref()) {
+                Some(other) => {
+                    NotLoaded::other_project(format!("installed for {other}, not for this project"))
+                }
+                None => {
+                    NotLoaded::not_installed(format!("{}, but not installed", install.enabled_in()))
+                }
+            },
+        )
+    }
+
+    fn is_enabled(&self, install: &Install) -> Result<String, NotLoaded> {
+        if let Some(switch) = install.switch {
+            return switch.allows().map(|()| install.enabled_in());
+        }
+        if self.switches.any_table || self.marketplaces.is_some() {
+            return Err(NotLoaded::disabled(
+                "installed, but no settings file that applies here enables it",
+            ));
+        }
+        self.at.machine.warn(
+            "no settings file has `enabledPlugins`, so every installed plugin counts as loaded"
+                .into(),
+        );
+        Ok("installed, and no settings file says otherwise".into())
+    }
+
+    fn marketplace_lists(&self, install: &Install) -> Result<(), NotLoaded> {
+        let Some(marketplaces) = &self.marketplaces else {
+            return Ok(());
+        };
+        let name = install.marketplace_name;
+        match marketplaces.get(name) {
+            None => Err(NotLoaded::not_installed(format!(
+                "its marketplace {name} is not added"
+            ))),
+            Some(marketplace) if marketplace.has_listing() && install.entry.is_none() => Err(
+                NotLoaded::not_installed(format!("the marketplace {name} no longer lists it")),
+            ),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn has_folder(&self, install: &Install) -> Result<(), NotLoaded> {
+        match install.folder() {
+            Some(folder) if self.marketplaces.is_some() && !self.at.machine.is_folder(folder) => {
+                Err(NotLoaded::not_installed(format!(
+                    "its folder {folder} is missing"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn add_listed_skills(found: &mut FoundPlugin, entry: &Entry) {
+    let listed = &entry.fields["skills"];
+    // Plugins that share the marketplace's own folder each have only the skills that they list.
+    if !listed.is_null() && entry.is_whole_marketplace() {
+        found.skill_paths.clear();
+    }
+    found.skill_paths.extend(manifest::paths_in(listed));
+}

@@ -1,0 +1,95 @@
+//! Plugins that load without an install record.
+
+use super::manifest::{self, Candidate};
+use crate::clients::{FoundPlugin, Place};
+use crate::model::Capability;
+use crate::world::{Machine, Reach};
+
+/// The source of a plugin that the session was started with.
+pub const INLINE: &str = "inline";
+const INLINE_FLAG: &str = "--plugin-dir";
+const INLINE_VARIABLE: &str = "CLAUDE_CODE_PLUGIN_DIRS";
+
+/// Its manifest names it, and `source` stands for its marketplace.
+fn plugin_at(machine: &Machine, folder: &str, source: &str, reason: &str) -> Candidate {
+    machine.grant(folder);
+    let mut candidate = Candidate::new(FoundPlugin::new(
+        machine.paths.name(folder),
+        Some(source),
+        reason,
+    ));
+    candidate.read_folder(machine, folder);
+    let plugin = &mut candidate.found.plugin;
+    plugin.id = format!("{}@{source}", plugin.name);
+    candidate
+}
+
+/// The plugins directly in a folder that the user's own configuration names.
+pub fn in_folder(machine: &Machine, parent: &str, source: &str, reason: &str) -> Vec<Candidate> {
+    let mut folders = machine.children(parent, Reach::Anywhere);
+    folders.retain(|folder| manifest::exists(machine, folder));
+    folders
+        .iter()
+        .map(|folder| plugin_at(machine, folder, source, reason))
+        .collect()
+}
+
+pub fn inline(at: &Place) -> Vec<Candidate> {
+    let machine = at.machine;
+    let mut all = Vec::new();
+    for folder in at.flag_paths(INLINE_FLAG) {
+        all.extend(named_by(machine, INLINE_FLAG, &folder));
+    }
+    let list = machine.var(INLINE_VARIABLE).unwrap_or_default();
+    let absolute = |path| machine.paths.absolute(&machine.expand_home(path));
+    for folder in machine.paths.split_list(&list).filter_map(absolute) {
+        all.extend(named_by(machine, INLINE_VARIABLE, &folder));
+    }
+    all
+}
+
+/// A named folder holds plugins, or else is one.
+fn named_by(machine: &Machine, origin: &str, folder: &str) -> Vec<Candidate> {
+    if !machine.is_folder(folder) {
+        if !machine.denies(Capability::Fs) {
+            machine.warn(format!("{origin} names {folder}, which is not a folder"));
+        }
+        return Vec::new();
+    }
+    let reason = format!("named by {origin}");
+    if !manifest::exists(machine, folder) {
+        let nested = in_folder(machine, folder, INLINE, &reason);
+        if !nested.is_empty() {
+            return nested;
+        }
+    }
+    vec![plugin_at(machine, folder, INLINE, &reason)]
+}
+
+/// `synced/NAME` or `synced/ACCOUNT/NAME`.
+pub fn synced(machine: &Machine, plugins_folder: &str) -> Vec<Candidate> {
+    let is_plugin = |folder: &String| {
+        manifest::exists(machine, folder)
+            || machine.is_folder(&machine.paths.join(folder, "skills"))
+    };
+    let mut folders = Vec::new();
+    for folder in machine.children(
+        &machine.paths.join(plugins_folder, "synced"),
+        Reach::Anywhere,
+    ) {
+        if is_plugin(&folder) {
+            folders.push(folder);
+        } else {
+            folders.extend(
+                machine
+                    .children(&folder, Reach::Anywhere)
+                    .into_iter()
+                    .filter(is_plugin),
+            );
+        }
+    }
+    folders
+        .iter()
+        .map(|it| plugin_at(machine, it, "synced", "synced from the account"))
+        .collect()
+}

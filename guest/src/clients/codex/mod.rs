@@ -1,0 +1,19 @@
+//! Codex.
+
+use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+
+pub struct Codex;
+
+impl Client for Codex {
+    fn id(&self) -> &'static str {
+        "codex"
+    }
+
+    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::in_home_and_project(
+            at,
+            &[".agents/skills", ".codex/skills"],
+            &[".agents/skills", ".codex/skills"],
+        )
+    }
+}

@@ -1,0 +1,19 @@
+//! Qwen Code.
+
+use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+
+pub struct Qwen;
+
+impl Client for Qwen {
+    fn id(&self) -> &'static str {
+        "qwen-code"
+    }
+
+    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::in_home_and_project(
+            at,
+            &[".qwen/skills", ".agents/skills"],
+            &[".qwen/skills", ".agents/skills"],
+        )
+    }
+}
