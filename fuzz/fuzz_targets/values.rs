@@ -4,7 +4,8 @@
 #![no_main]
 
 use hostsense_fuzz::decoded;
-use hostsense_guest::parse::{json, tool_name, version};
+use hostsense_guest::parse::{json, version};
+use hostsense_guest::tool_name::ToolName;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decoded(bytes);
@@ -25,14 +26,13 @@ fn versions(range: &str, text: &str) {
 }
 
 fn tool_names(pattern: &str, name: &str) {
+    let bare = ToolName::read(name, Some('_'));
     // A client's prefix never hides a tool, and neither does its spelling of a hyphen.
-    if tool_name::is_tool(name, pattern) && !name.contains('_') {
-        assert!(tool_name::is_tool(
-            &format!("mcp__srv__{}", name.replace('-', "_")),
-            pattern
-        ));
+    if bare.is_tool(pattern) && !name.contains('_') {
+        let prefixed = format!("mcp__srv__{}", name.replace('-', "_"));
+        assert!(ToolName::read(&prefixed, None).is_tool(pattern));
     }
-    assert!(!tool_name::is_from_server(name, pattern) || tool_name::is_from_server(name, "*"));
+    assert!(!bare.is_from_server(pattern) || bare.is_from_server("*"));
 }
 
 fn documents(pointer: &str, text: &str) {

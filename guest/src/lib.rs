@@ -23,4 +23,5 @@ mod secrets;
 mod text;
 mod world;
 
+pub use clients::tool_name;
 pub use world::host;

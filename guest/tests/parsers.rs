@@ -1,7 +1,7 @@
 //! The readers, on text as people and clients write it.
 
 use hostsense_guest::parse::version::Range;
-use hostsense_guest::parse::{frontmatter, markdown, prompt, toggles, tool_name};
+use hostsense_guest::parse::{frontmatter, markdown, prompt, toggles};
 
 #[test]
 fn a_description_is_read_as_its_writer_meant_it() {
@@ -106,34 +106,6 @@ fn switches_are_lists_or_maps() {
                 .collect::<Vec<_>>(),
             allowed,
             "{text}"
-        );
-    }
-}
-
-#[test]
-fn a_tool_is_known_under_every_clients_prefix() {
-    for name in [
-        "mcp__srv__notion-search",
-        "mcp__plugin_p_srv__notion-search",
-        "mcp__claude_ai_Srv__notion-search",
-        "mcp__srv/notion_search",
-        "mcp_srv_notion-search",
-        "srv_notion-search",
-    ] {
-        assert!(
-            tool_name::is_tool(name, "notion-*") && tool_name::is_from_server(name, "srv"),
-            "{name}"
-        );
-    }
-    for name in [
-        "mcp__notion-helper__search",
-        "mcp__other__my_notion_search",
-        "promotion-search",
-        "mcp__plugin_srv_other__x",
-    ] {
-        assert!(
-            !tool_name::is_tool(name, "notion-*") && !tool_name::is_from_server(name, "srv"),
-            "{name}"
         );
     }
 }

@@ -14,6 +14,7 @@ mod place;
 mod plugin;
 mod qwen;
 mod skills;
+pub mod tool_name;
 
 pub use catalog::Catalog;
 pub use claude::Claude;
@@ -71,6 +72,12 @@ pub trait Client {
     /// The files that an `agent-setting` probe reads, the strongest first.
     fn settings_files(&self, _at: &Place) -> Option<Vec<Location>> {
         None
+    }
+
+    /// What comes between server and tool, if it names MCP tools with no prefix. Where that is not known, any name
+    /// with an underscore may be an MCP tool's.
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        Some('_')
     }
 
     /// The files of standing instructions, the most specific first.

@@ -16,7 +16,6 @@ pub use finding::Finding;
 
 use crate::facts::Facts;
 use crate::model::{Need, Verdict};
-use crate::parse::tool_name;
 use crate::profile::{Probe, Profile, Test};
 use crate::world::Denied;
 
@@ -59,10 +58,12 @@ impl<'a> Prober<'a> {
                 .clone(),
             Probe::Value(source, test) => self.value(source, test),
             Probe::File(path, test) => self.file(path, test),
-            Probe::Tool(patterns) => self.tool(patterns, tool_name::is_tool, "no tool is named"),
+            Probe::Tool(patterns) => {
+                self.tool(patterns, |name, it| name.is_tool(it), "no tool is named")
+            }
             Probe::Server(patterns) => self.tool(
                 patterns,
-                tool_name::is_from_server,
+                |name, it| name.is_from_server(it),
                 "no tool comes from a server named",
             ),
             Probe::Skill(pattern, test) => self.skill(pattern, test),

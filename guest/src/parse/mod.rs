@@ -5,5 +5,4 @@ pub mod json;
 pub mod markdown;
 pub mod prompt;
 pub mod toggles;
-pub mod tool_name;
 pub mod version;

@@ -66,3 +66,13 @@ impl Client for Claude {
 fn in_config(at: &Place, relative: &str) -> Option<String> {
     Some(at.join(&Claude.home(at)?, relative))
 }
+
+/// A server's name without what Claude Code puts before that of a plugin's server or of a connector.
+pub fn own_server_name(server: &str) -> &str {
+    let of_plugin = server
+        .strip_prefix("plugin_")
+        .and_then(|rest| Some(rest.split_once('_')?.1));
+    of_plugin
+        .or_else(|| server.strip_prefix("claude_ai_"))
+        .unwrap_or(server)
+}
