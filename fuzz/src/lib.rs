@@ -1,25 +1,15 @@
 //! What the fuzz targets share.
 
+#[path = "../../guest/tests/properties/commands.rs"]
+mod commands;
+
+pub use commands::COMMANDS;
 use hostsense_guest::cli;
 use hostsense_guest::host::{Host, Reply, World};
 use serde_json::Value;
 
 /// A world in which each kind of probe finds something.
 pub const WORLD: &[u8] = include_bytes!("world.json");
-
-/// Commands that look at the world.
-pub const COMMANDS: &[&str] = &[
-    "detect",
-    "plugins",
-    "check waggle",
-    "check agentic-tasks",
-    "check scientific-paper-writer",
-    "check taskmaster",
-    "check taskmaster --set spawn-policy=evidence",
-    "spawn claude",
-    "spawn codex",
-    "hook waggle taskmaster --gate Bash(deploy*)",
-];
 
 /// Text as the parsers get it: files and prompts lose their NULs and carriage returns before that.
 pub fn decoded(bytes: &[u8]) -> String {

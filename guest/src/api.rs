@@ -1,93 +1,64 @@
-//! The typed calls. `wit/world.wit` documents their arguments.
+//! The typed calls: the only way into the engine. `wit/world.wit` documents their arguments.
+
+use serde_json::Value;
 
 use crate::facts::Facts;
 use crate::model::{
-    ChosenProfile, Detection, Failure, Inquiry, Inventory, Launch, LaunchVerdict, Readiness,
-    Request, Response, Result, Submission, Vetting,
+    ChosenProfile, Context, Detection, Failure, Hook, HookReply, Identity, Inquiry, Inventory,
+    Launch, LaunchVerdict, Outline, Query, Readiness, Request, Response, Result, Submission,
+    Vetting, Warning,
 };
 use crate::world::host::{Host, World};
 use crate::world::{Machine, Snapshot};
 use crate::{commands, profile, text};
 
-/// Runs `work` on the request's world: its snapshot, or else the host's.
-pub(crate) fn within<T>(
-    host: &dyn Host,
-    request: &Request,
-    record: bool,
-    work: impl FnOnce(&Facts) -> Result<T>,
-) -> Result<T> {
-    let snapshot = request
-        .snapshot
-        .as_ref()
-        .map(|it| Snapshot::parse(&it.name, &it.text))
-        .transpose()?;
-    work(&Facts::new(&machine(
-        host,
-        snapshot.as_ref(),
-        request,
-        record,
-    )?))
-}
-
-fn machine<'a>(
-    host: &'a dyn Host,
-    snapshot: Option<&'a Snapshot>,
-    request: &Request,
-    record: bool,
-) -> Result<Machine<'a>> {
-    let Some(snapshot) = snapshot else {
-        return Machine::new(host, request.context.clone(), &request.deny, record);
-    };
-    let deny = [&request.deny[..], &snapshot.denied].concat();
-    let machine = Machine::new(
-        snapshot as &dyn World,
-        request.context.clone(),
-        &deny,
-        record,
-    )?;
-    if !snapshot.ignored.is_empty() {
-        machine.warn(format!(
-            "the snapshot's keys {} mean nothing here",
-            text::list(&snapshot.ignored, "and")
-        ));
-    }
-    Ok(machine)
-}
+pub use crate::commands::profiles::SCHEMA as PROFILE_SCHEMA;
+pub use crate::profile::built_in_names as built_in_profiles;
+pub use crate::world::read_text;
 
 pub fn detect(host: &dyn Host, request: &Request) -> Result<Detection> {
-    within(host, request, false, |facts| {
-        Ok(facts.detected.report.clone())
-    })
+    Scene::open(host, request)?.run(|facts| Ok(facts.detected.report.clone()))
+}
+
+pub fn is(host: &dyn Host, what: &str, request: &Request) -> Result<Identity> {
+    Scene::open(host, request)?.run(|facts| commands::is::is(facts, what))
 }
 
 pub fn plugins(host: &dyn Host, request: &Request) -> Result<Inventory> {
-    within(host, request, false, |facts| {
-        Ok(facts.catalog().report(facts.machine))
-    })
+    Scene::open(host, request)?.run(|facts| Ok(commands::plugins(facts)))
 }
 
 pub fn check(host: &dyn Host, chosen: &ChosenProfile, request: &Request) -> Result<Readiness> {
-    within(host, request, false, |facts| {
+    Scene::open(host, request)?.run(|facts| {
         commands::check::check(facts, host, &profile::load(host, chosen)?, chosen, request)
     })
 }
 
 pub fn spawn(host: &dyn Host, launch: &Launch, request: &Request) -> Result<LaunchVerdict> {
-    within(host, request, false, |facts| {
-        commands::spawn::spawn(facts, host, launch, request)
-    })
+    Scene::open(host, request)?.run(|facts| commands::spawn::spawn(facts, host, launch, request))
 }
 
 pub fn ask(host: &dyn Host, inquiry: Inquiry, request: &Request) -> Result<Response> {
-    within(host, request, false, |facts| {
-        commands::ask::ask(facts, host, inquiry, request)
-    })
+    Scene::open(host, request)?.run(|facts| commands::ask::ask(facts, host, inquiry, request))
 }
 
 pub fn recover(host: &dyn Host, failure: &Failure, request: &Request) -> Result<Response> {
-    within(host, request, false, |facts| {
-        commands::ask::recover(facts, host, failure, request)
-    })
+    Scene::open(host, request)?.run(|facts| commands::ask::recover(facts, host, failure, request))
+}
+
+pub fn hook(host: &dyn Host, hook: &Hook, request: &Request) -> Result<HookReply> {
+    let scene = Scene::open(host, request)?.with_hook_input();
+    scene.run(|facts| Ok(commands::hook::hook(facts, host, hook, request)))
+}
+
+/// The snapshot of all that answering `query` reads.
+pub fn record(host: &dyn Host, query: Query, request: &Request) -> Result<Value> {
+    let mut scene = Scene::open(host, request)?;
+    if matches!(query, Query::Hook(_)) {
+        scene = scene.with_hook_input();
+    }
+    scene.is_recorded = true;
+    scene.run(|facts| commands::record::record(facts, host, query, request))
 }
 
 pub fn vet(
@@ -96,10 +67,77 @@ pub fn vet(
     submission: &Submission,
     request: &Request,
 ) -> Result<Vetting> {
-    commands::vet::vet(
-        host,
-        &profile::load(host, chosen)?,
-        submission,
-        request.explain,
-    )
+    let profile = profile::load(host, chosen)?;
+    commands::vet::vet(host, &profile, submission, request.explain)
+}
+
+/// What a profile declares, and what checking it would read.
+pub fn outline_profile(host: &dyn Host, name: &str) -> Result<Outline> {
+    commands::profiles::outline(host, name)
+}
+
+/// The TOML text of a valid profile.
+pub fn profile_source(host: &dyn Host, name: &str) -> Result<String> {
+    commands::profiles::source(host, name)
+}
+
+/// The doubts about a valid profile.
+pub fn lint_profile(host: &dyn Host, name: &str) -> Result<Vec<Warning>> {
+    commands::profiles::lint(host, name)
+}
+
+/// The TOML text of a profile to start from.
+pub fn new_profile(name: &str) -> String {
+    commands::profiles::template(name)
+}
+
+/// What one call looks at: the request's snapshot, or else the host's machine.
+struct Scene<'a> {
+    host: &'a dyn Host,
+    request: &'a Request,
+    snapshot: Option<Snapshot>,
+    context: Context,
+    is_recorded: bool,
+}
+
+impl<'a> Scene<'a> {
+    fn open(host: &'a dyn Host, request: &'a Request) -> Result<Self> {
+        let snapshot = match &request.snapshot {
+            Some(given) => Some(Snapshot::parse(&given.name, &given.text)?),
+            None => None,
+        };
+        Ok(Self {
+            host,
+            request,
+            snapshot,
+            context: request.context.clone(),
+            is_recorded: false,
+        })
+    }
+
+    /// Takes the hook's input from standard input, unless the context or the snapshot has one.
+    fn with_hook_input(mut self) -> Self {
+        let in_snapshot = self.snapshot.as_ref().and_then(World::hook_input);
+        if self.context.hook_input.is_none() && in_snapshot.is_none() {
+            self.context.hook_input = Some(commands::hook::read_input(self.host));
+        }
+        self
+    }
+
+    fn run<T>(self, work: impl FnOnce(&Facts) -> Result<T>) -> Result<T> {
+        let mut world: &dyn World = self.host;
+        let mut deny = self.request.deny.clone();
+        if let Some(snapshot) = &self.snapshot {
+            world = snapshot;
+            deny.extend_from_slice(&snapshot.denied);
+        }
+        let machine = Machine::new(world, self.context, &deny, self.is_recorded)?;
+        if let Some(snapshot) = &self.snapshot
+            && !snapshot.ignored.is_empty()
+        {
+            let keys = text::list(&snapshot.ignored, "and");
+            machine.warn(format!("the snapshot's keys {keys} mean nothing here"));
+        }
+        work(&Facts::new(&machine))
+    }
 }

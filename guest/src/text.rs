@@ -62,6 +62,12 @@ pub fn is_identifier(text: &str) -> bool {
             .all(|b| b.is_ascii_alphanumeric() || b"-_.:+".contains(&b))
 }
 
+/// A profile's name as part of a variable's name: `my-plugin` gives `MY_PLUGIN`.
+pub fn variable_name(name: &str) -> String {
+    let upper = name.to_ascii_uppercase();
+    upper.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}
+
 /// Whether a variable's value means "on". Wrappers blank a marker or set it to 0 in place of removing it.
 pub fn is_truthy(value: &str) -> bool {
     !is_among(value.trim(), &["", "0", "false", "no", "off"])

@@ -74,6 +74,20 @@ fn layers_import_only_from_those_below() {
 }
 
 #[test]
+fn the_command_line_reaches_the_engine_only_through_api() {
+    let allowed = ["cli", "api", "model", "parse", "secrets", "text", "data"];
+    for file in files_below(&checkout("guest/src/cli")) {
+        for imported in imported_layers(&fs::read_to_string(&file).unwrap()) {
+            let file = file.display();
+            assert!(
+                allowed.contains(&imported),
+                "{file} goes round api to {imported}"
+            );
+        }
+    }
+}
+
+#[test]
 fn every_agent_has_a_case() {
     let cases: Vec<Value> =
         serde_json::from_slice(&fs::read(checkout("tests/cases/detect-agents.json")).unwrap())

@@ -33,6 +33,7 @@ fn request(request: wit::Request) -> Result<Request> {
             .transpose()?
             .unwrap_or_default(),
         explain: request.explain,
+        ..Request::default()
     })
 }
 

@@ -1,194 +1,177 @@
 //! Splits a command line by the table in [`spec`](super::spec). Flags may come before or after the command.
 
-use super::spec::{COMMANDS, COMMON_FLAGS, Command, Flag};
+use super::spec::{self, COMMANDS, COMMON_FLAGS, Flag};
 use crate::model::{Error, Result};
 use crate::text;
 
+/// The most that an error quotes of an argument.
+const MAX_QUOTED_CHARS: usize = 80;
+
 #[derive(Default)]
-pub struct Call {
+pub struct Args {
     /// `None` when no command was named.
-    pub named: Option<&'static Command>,
-    /// The command came after `record`.
-    pub record: bool,
+    pub named: Option<&'static spec::Command>,
+    /// Whether the command came after `record`.
+    pub is_recorded: bool,
     pub operands: Vec<String>,
     /// In order. A switch has an empty value.
     pub flags: Vec<(&'static str, String)>,
 }
 
-impl Call {
-    pub fn command(&self) -> &'static Command {
+impl Args {
+    pub fn command(&self) -> &'static spec::Command {
         self.named.unwrap_or(&COMMANDS[0])
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.values(name).next().is_some()
+        self.flags.iter().any(|(flag, _)| *flag == name)
     }
 
-    pub fn values(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.flags
-            .iter()
-            .filter(move |(flag, _)| *flag == name)
-            .map(|(_, value)| value.as_str())
+    pub fn values(&self, name: &str) -> Vec<String> {
+        let given = self.flags.iter().filter(|(flag, _)| *flag == name);
+        given.map(|(_, value)| value.clone()).collect()
     }
 
     /// The last one given.
     pub fn value(&self, name: &str) -> Option<String> {
-        self.values(name).last().map(String::from)
+        self.values(name).pop()
     }
 
     /// The items of a flag that takes a list. `None` when it was not given, which differs from an empty list.
     pub fn list(&self, name: &str) -> Option<Vec<String>> {
-        let items = self
-            .values(name)
-            .flat_map(|list| list.split([',', ' ', '\n', '\r', '\t']))
-            .filter(|item| !item.is_empty());
-        Some(items.map(String::from).collect()).filter(|_| self.has(name))
+        if !self.has(name) {
+            return None;
+        }
+        let joined = self.values(name).join(",");
+        let items = joined.split([',', ' ', '\n', '\r', '\t']);
+        let items = items.filter(|item| !item.is_empty());
+        Some(items.map(String::from).collect())
     }
 
+    /// The values of a flag that takes `NAME=VALUE`.
     pub fn pairs(&self, name: &str) -> Result<Vec<(String, String)>> {
-        let pair = |given: &str| match given.split_once('=') {
+        let pair = |given: String| match given.split_once('=') {
             Some((key, value)) => Ok((key.trim().into(), value.into())),
             None => Err(Error::usage(
                 &format!("--{name} needs a name and a value"),
                 &format!("write --{name} NAME={given}"),
             )),
         };
-        self.values(name).map(pair).collect()
+        self.values(name).into_iter().map(pair).collect()
     }
 
     /// Fills `self` as far as the line is right, so that an error can still be reported in the way that was asked for.
-    pub fn parse(&mut self, args: &[String]) -> Result<()> {
-        let mut args = args.iter().map(String::as_str);
-        while let Some(arg) = args.next() {
-            match arg {
-                "--" => self.operands.extend(args.by_ref().map(String::from)),
-                _ if arg.starts_with('-')
-                    && arg != "-"
-                    && !arg.split('=').next().is_some_and(|name| name.contains(' ')) =>
-                {
-                    self.flag(arg, &mut args)?
-                }
-                _ if self.named.is_some() => self.operands.push(arg.into()),
-                "record" if !self.record => self.record = true,
+    pub fn split(&mut self, line: &[String]) -> Result<()> {
+        let mut rest = line.iter();
+        while let Some(arg) = rest.next() {
+            match arg.as_str() {
+                "--" => self.operands.extend(rest.by_ref().cloned()),
+                _ if looks_like_flag(arg) => self.take_flag(arg, &mut rest)?,
+                _ if self.named.is_some() => self.operands.push(arg.clone()),
+                "record" if !self.is_recorded => self.is_recorded = true,
                 "help" => self.flags.push(("help", String::new())),
-                _ => {
-                    let unknown = || {
-                        Error::unknown(
-                            "command",
-                            arg,
-                            &COMMANDS.iter().map(|it| it.name).collect::<Vec<_>>(),
-                        )
-                    };
-                    self.named = Some(
-                        COMMANDS
-                            .iter()
-                            .find(|command| command.name == arg)
-                            .ok_or_else(unknown)?,
-                    );
-                }
+                name => self.named = Some(command_named(name)?),
             }
         }
         if self.has("help") || self.has("version") {
-            Ok(())
-        } else {
-            self.count_operands()
+            return Ok(());
         }
+        self.count_operands()
     }
 
-    fn flag(&mut self, arg: &str, rest: &mut dyn Iterator<Item = &str>) -> Result<()> {
-        let (spelt, attached) = arg
-            .split_once('=')
-            .map_or((arg, None), |(name, value)| (name, Some(value)));
-        let is_spelt = |flag: &&Flag| {
-            spelt.strip_prefix("--") == Some(flag.name)
-                || flag
-                    .short
-                    .is_some_and(|short| spelt.chars().eq(['-', short]))
+    fn known_flags(&self) -> impl Iterator<Item = &'static Flag> {
+        self.command().flags.iter().chain(COMMON_FLAGS)
+    }
+
+    fn take_flag(&mut self, arg: &str, rest: &mut std::slice::Iter<String>) -> Result<()> {
+        let (spelling, attached) = match arg.split_once('=') {
+            Some((spelling, value)) => (spelling, Some(value)),
+            None => (arg, None),
         };
-        let known = self.command().flags.iter().chain(COMMON_FLAGS);
-        let Some(flag) = known.clone().find(is_spelt) else {
-            let owner = COMMANDS
-                .iter()
-                .find(|command| command.flags.iter().any(|flag| is_spelt(&flag)));
-            let hint = match (
-                owner,
-                text::closest(
-                    spelt.trim_start_matches('-'),
-                    &known.map(|flag| flag.name).collect::<Vec<_>>(),
-                ),
-            ) {
-                (Some(owner), _) => format!("it goes after `hostsense {}`", owner.name),
-                (None, Some(name)) => format!("did you mean `--{name}`?"),
-                (None, None) => {
-                    format!("`hostsense {} --help` lists the flags", self.command().name)
-                }
-            };
-            return Err(Error::usage(
-                &format!("unknown flag `{}`", text::shorten(spelt, 80)),
-                &hint,
-            ));
-        };
+        let known = self.known_flags().find(|flag| flag.is_spelt(spelling));
+        let flag = known.ok_or_else(|| self.unknown_flag(spelling))?;
         let name = flag.name;
         let value = match (flag.value, attached) {
             (None, None) => "",
             (None, Some(_)) => {
-                return Err(Error::usage(
-                    &format!("--{name} takes no value"),
-                    &format!("write --{name} alone"),
-                ));
+                let hint = format!("write --{name} alone");
+                return Err(Error::usage(&format!("--{name} takes no value"), &hint));
             }
-            (Some(placeholder), _) => {
-                let is_flag = |next: &&str| {
-                    next.strip_prefix("--")
-                        .is_some_and(|next| known.clone().any(|flag| flag.name == next))
-                };
-                let value = attached.or_else(|| rest.next().filter(|next| !is_flag(next)));
-                value.ok_or_else(|| {
-                    Error::usage(
-                        &format!("--{name} needs a value"),
-                        &format!("write --{name} {placeholder}"),
-                    )
-                })?
-            }
+            (Some(_), Some(value)) => value,
+            (Some(placeholder), None) => match rest.next() {
+                Some(next) if !self.is_long_flag(next) => next,
+                _ => {
+                    let hint = format!("write --{name} {placeholder}");
+                    return Err(Error::usage(&format!("--{name} needs a value"), &hint));
+                }
+            },
         };
-        for value in if flag.choices.is_empty() {
-            vec![value]
-        } else {
-            value.split(',').collect()
-        } {
-            if !flag.choices.is_empty() && !flag.choices.contains(&value) {
-                return Err(Error::unknown(&format!("--{name}"), value, flag.choices));
+        self.store(flag, value)
+    }
+
+    fn is_long_flag(&self, arg: &str) -> bool {
+        let name = arg.strip_prefix("--");
+        self.known_flags().any(|flag| Some(flag.name) == name)
+    }
+
+    /// A flag with fixed choices may take several, between commas.
+    fn store(&mut self, flag: &Flag, value: &str) -> Result<()> {
+        if flag.choices.is_empty() {
+            self.flags.push((flag.name, value.into()));
+            return Ok(());
+        }
+        for choice in value.split(',') {
+            if !flag.choices.contains(&choice) {
+                let what = format!("--{}", flag.name);
+                return Err(Error::unknown(&what, choice, flag.choices));
             }
-            self.flags.push((name, value.into()));
+            self.flags.push((flag.name, choice.into()));
         }
         Ok(())
     }
 
+    fn unknown_flag(&self, spelling: &str) -> Error {
+        let names: Vec<&str> = self.known_flags().map(|flag| flag.name).collect();
+        let hint = if let Some(owner) = COMMANDS.iter().find(|it| it.flag(spelling).is_some()) {
+            format!("it goes after `hostsense {}`", owner.name)
+        } else if let Some(name) = text::closest(spelling.trim_start_matches('-'), &names) {
+            format!("did you mean `--{name}`?")
+        } else {
+            format!("`hostsense {} --help` lists the flags", self.command().name)
+        };
+        let quoted = text::shorten(spelling, MAX_QUOTED_CHARS);
+        Error::usage(&format!("unknown flag `{quoted}`"), &hint)
+    }
+
     fn count_operands(&self) -> Result<()> {
-        let Command {
-            name,
-            operands,
-            example,
-            ..
-        } = self.command();
-        let hint = || format!("for example: hostsense {example}");
-        if let Some(missing) = operands
-            .iter()
-            .filter(|it| !it.starts_with('['))
-            .nth(self.operands.len())
-        {
+        let command = self.command();
+        let (name, wanted) = (command.name, command.operands);
+        let hint = || format!("for example: hostsense {}", command.example);
+        let mut required = wanted.iter().filter(|it| !it.starts_with('['));
+        if let Some(missing) = required.nth(self.operands.len()) {
             return Err(Error::usage(&format!("`{name}` needs {missing}"), &hint()));
         }
-        match self
-            .operands
-            .get(operands.len())
-            .filter(|_| !operands.iter().any(|it| it.contains("...")))
-        {
-            Some(extra) => Err(Error::usage(
-                &format!("`{name}` does not take `{}`", text::shorten(extra, 80)),
-                &hint(),
-            )),
-            None => Ok(()),
+        let takes_any_number = wanted.iter().any(|it| it.contains("..."));
+        match self.operands.get(wanted.len()) {
+            Some(extra) if !takes_any_number => {
+                let quoted = text::shorten(extra, MAX_QUOTED_CHARS);
+                let message = format!("`{name}` does not take `{quoted}`");
+                Err(Error::usage(&message, &hint()))
+            }
+            _ => Ok(()),
         }
     }
+}
+
+/// `-` is standard input, and a question may start with a dash.
+fn looks_like_flag(arg: &str) -> bool {
+    let spelling = arg.split_once('=').map_or(arg, |(spelling, _)| spelling);
+    arg.starts_with('-') && arg != "-" && !spelling.contains(' ')
+}
+
+fn command_named(name: &str) -> Result<&'static spec::Command> {
+    spec::Command::named(name).ok_or_else(|| {
+        let names: Vec<&str> = COMMANDS.iter().map(|command| command.name).collect();
+        Error::unknown("command", name, &names)
+    })
 }

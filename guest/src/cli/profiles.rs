@@ -1,208 +1,210 @@
 //! `hostsense profile`.
 
+use serde::Serialize;
 use serde_json::Value;
 
-use super::{EXIT_WRONG_CALL, Outcome, Run, error_text, error_value, json_report, printing};
-use crate::cli::render::{Page, Tone, cell};
-use crate::commands::reads;
-use crate::model::{Error, Result};
-use crate::parse::json::object;
-use crate::profile::{self, Profile};
-use crate::text;
+use super::Outcome;
+use super::args::Args;
+use super::output::{Exit, Output, Report, error_text, error_value, json_report};
+use super::render::{Page, Tone, cell};
+use crate::host::Host;
+use crate::model::{Error, Outline, OutlinedRead, Result, Warning};
+use crate::{api, text};
 
-const ACTIONS: [&str; 5] = ["list", "show", "new", "lint", "schema"];
-const TEMPLATE: &str = include_str!("../../data/template.toml");
-const SCHEMA: &str = include_str!("../../data/profile.schema.json");
+pub const ACTIONS: &[&str] = &["list", "show", "new", "lint", "schema"];
 
-impl Run<'_> {
-    pub(super) fn profile(&self) -> Result<Outcome> {
-        match (self.call.operands[0].as_str(), &self.call.operands[1..]) {
-            ("list", []) => self.list(),
-            ("schema", []) => Ok(printing(SCHEMA.into())),
-            ("show", [name]) if self.call.has("toml") => {
-                let source = profile::source(self.host, name)?;
-                profile::parse(name, &source).map(|_| self.source(&source))
-            }
-            ("show", [name]) => Ok(self.show(&self.load(name)?)),
-            ("new", [name]) if text::is_identifier(name) => {
-                let name = name.trim_end_matches(".toml");
-                let variable = name
-                    .to_ascii_uppercase()
-                    .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-                Ok(self.source(
-                    &TEMPLATE
-                        .replace("{{name}}", name)
-                        .replace("{{NAME}}", &variable),
-                ))
-            }
-            ("lint", names @ [_, ..]) => Ok(self.lint(names)),
+pub enum Action {
+    List,
+    Show(String),
+    Source(String),
+    New(String),
+    Lint(Vec<String>),
+    Schema,
+}
+
+impl Action {
+    pub fn parse(args: &Args) -> Result<Self> {
+        let action = args.operands[0].as_str();
+        match (action, &args.operands[1..]) {
+            ("list", []) => Ok(Self::List),
+            ("schema", []) => Ok(Self::Schema),
+            ("show", [name]) if args.has("toml") => Ok(Self::Source(name.clone())),
+            ("show", [name]) => Ok(Self::Show(name.clone())),
+            ("new", [name]) if text::is_identifier(name) => Ok(Self::New(name.clone())),
+            ("lint", names @ [_, ..]) => Ok(Self::Lint(names.into())),
             ("new", _) => Err(Error::usage(
                 "`profile new` needs one name, without spaces or slashes",
                 "hostsense profile new my-plugin > my-plugin.toml",
             )),
-            (action @ ("show" | "lint"), _) => Err(Error::usage(
+            ("show" | "lint", _) => Err(Error::usage(
                 &format!("`profile {action}` needs one profile"),
                 &format!("hostsense profile {action} ./my-plugin.toml"),
             )),
-            (action @ ("list" | "schema"), _) => Err(Error::usage(
+            ("list" | "schema", _) => Err(Error::usage(
                 &format!("`profile {action}` takes no profile"),
                 "leave it out",
             )),
-            (action, _) => Err(Error::unknown("action", action, &ACTIONS)),
+            _ => Err(Error::unknown("action", action, ACTIONS)),
+        }
+    }
+}
+
+pub fn execute(host: &dyn Host, action: Action, output: &Output) -> Result<Outcome> {
+    Ok(match action {
+        Action::List => output.report(list(host)?),
+        Action::Show(name) => output.report(api::outline_profile(host, &name)?),
+        Action::Source(name) => output.report(Source {
+            toml: api::profile_source(host, &name)?,
+        }),
+        Action::New(name) => output.report(Source {
+            toml: api::new_profile(&name),
+        }),
+        Action::Lint(names) => lint(host, names, output),
+        Action::Schema => Outcome::printing(api::PROFILE_SCHEMA.into()),
+    })
+}
+
+#[derive(Serialize)]
+struct Source {
+    toml: String,
+}
+
+impl Report for Source {
+    fn write(&self, page: &mut Page, _explain: bool) {
+        for line in self.toml.lines() {
+            page.line(&[(Tone::Plain, line)]);
         }
     }
 
-    fn load(&self, name: &str) -> Result<Profile> {
-        profile::parse(name, &profile::source(self.host, name)?)
+    fn json(&self) -> String {
+        json_report(self)
+    }
+}
+
+#[derive(Serialize)]
+struct Listing {
+    profiles: Vec<Listed>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    name: String,
+    description: String,
+}
+
+fn list(host: &dyn Host) -> Result<Listing> {
+    let mut profiles = Vec::new();
+    for name in api::built_in_profiles() {
+        let outline = api::outline_profile(host, name)?;
+        profiles.push(Listed {
+            name: outline.name,
+            description: outline.description,
+        });
+    }
+    Ok(Listing { profiles })
+}
+
+impl Report for Listing {
+    fn write(&self, page: &mut Page, _explain: bool) {
+        page.table(self.profiles.iter().map(|profile| {
+            vec![
+                cell(Tone::Strong, &profile.name),
+                cell(Tone::Plain, &profile.description),
+            ]
+        }));
     }
 
-    fn source(&self, toml: &str) -> Outcome {
-        self.report(0, &|| json_report([("toml", toml.into())]), &|page| {
-            toml.lines()
-                .for_each(|line| page.line(&[(Tone::Plain, line)]))
-        })
+    fn json(&self) -> String {
+        json_report(self)
+    }
+}
+
+impl Report for Outline {
+    fn write(&self, page: &mut Page, _explain: bool) {
+        page.line(&[
+            (Tone::Strong, &self.name),
+            (Tone::Plain, "  "),
+            (Tone::Plain, &self.description),
+        ]);
+        page.row("Providers", Tone::Plain, &self.providers.join(", "));
+        page.row("Integrations", Tone::Plain, &self.integrations.join(", "));
+        page.row("Checks", Tone::Plain, &self.checks.join(", "));
+        for setting in &self.settings {
+            let values = setting.values.join("|");
+            let line = format!("{}={values}  {}", setting.key, setting.description);
+            page.row("Setting", Tone::Plain, &line);
+        }
+        let row = |read: &OutlinedRead| {
+            vec![
+                cell(Tone::Faint, &read.kind),
+                cell(Tone::Faint, &read.access),
+                cell(Tone::Plain, &read.name),
+            ]
+        };
+        page.heading("Reads, beside what detection and the list of plugins read");
+        page.table(self.reads.iter().map(row));
     }
 
-    fn list(&self) -> Result<Outcome> {
-        let profiles: Vec<Profile> = profile::built_in_names()
-            .into_iter()
-            .map(|name| self.load(name))
-            .collect::<Result<_>>()?;
-        let entry = |it: &Profile| {
-            object([
-                ("name", it.name.as_str().into()),
-                ("description", it.description.as_str().into()),
-            ])
-        };
-        let rows: Vec<_> = profiles
-            .iter()
-            .map(|it| {
-                vec![
-                    cell(Tone::Strong, &it.name),
-                    cell(Tone::Plain, &it.description),
-                ]
-            })
-            .collect();
-        Ok(self.report(
-            0,
-            &|| json_report([("profiles", profiles.iter().map(entry).collect())]),
-            &|page| page.table(&rows),
-        ))
+    fn json(&self) -> String {
+        json_report(self)
     }
+}
 
-    fn show(&self, profile: &Profile) -> Outcome {
-        let providers: Vec<&str> = profile.providers.iter().map(|it| it.id.as_str()).collect();
-        let integrations: Vec<&str> = profile
-            .integrations
-            .iter()
-            .map(|it| it.id.as_str())
-            .collect();
-        let mut checks = Vec::new();
-        let all_checks = profile
-            .providers
-            .iter()
-            .flat_map(|it| &it.checks)
-            .chain(&profile.checks);
-        text::extend_new(&mut checks, all_checks.map(|it| it.id.as_str()).collect());
-        let reads = reads::of(profile);
-        let json = || {
-            let setting = |it: &profile::Setting| {
-                object([
-                    ("key", (*it.key).into()),
-                    ("description", (*it.description).into()),
-                    ("default", it.default.clone().into()),
-                    ("values", it.values.clone().into()),
-                ])
-            };
-            let read = |it: &reads::Read| {
-                object([
-                    ("kind", it.kind.into()),
-                    ("name", (*it.name).into()),
-                    ("access", it.access.into()),
-                ])
-            };
-            json_report([
-                ("name", (*profile.name).into()),
-                ("description", (*profile.description).into()),
-                ("providers", providers.clone().into()),
-                ("integrations", integrations.clone().into()),
-                ("checks", checks.clone().into()),
-                ("settings", profile.settings.iter().map(setting).collect()),
-                ("reads", reads.iter().map(read).collect()),
-            ])
-        };
-        self.report(0, &json, &|page: &mut Page| {
-            page.line(&[
-                (Tone::Strong, &profile.name),
-                (Tone::Plain, "  "),
-                (Tone::Plain, &profile.description),
-            ]);
-            for (label, ids) in [
-                ("Providers", &providers),
-                ("Integrations", &integrations),
-                ("Checks", &checks),
-            ] {
-                page.row(label, Tone::Plain, &ids.join(", "));
-            }
-            for it in &profile.settings {
-                page.row(
-                    "Setting",
-                    Tone::Plain,
-                    &format!("{}={}  {}", it.key, it.values.join("|"), it.description),
-                );
-            }
-            page.heading("Reads, beside what detection and the list of plugins read");
-            page.table(
-                &reads
-                    .iter()
-                    .map(|it| {
-                        vec![
-                            cell(Tone::Faint, it.kind),
-                            cell(Tone::Faint, it.access),
-                            cell(Tone::Plain, &it.name),
-                        ]
-                    })
-                    .collect::<Vec<_>>(),
-            );
-        })
+#[derive(Default, Serialize)]
+struct Linting {
+    profiles: Vec<Linted>,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Serialize)]
+struct Linted {
+    name: String,
+    valid: bool,
+    error: Option<Value>,
+}
+
+/// One bad profile never hides the others.
+fn lint(host: &dyn Host, names: Vec<String>, output: &Output) -> Outcome {
+    let mut linting = Linting::default();
+    let mut errors = String::new();
+    for name in names {
+        let result = api::lint_profile(host, &name);
+        linting.profiles.push(Linted {
+            name,
+            valid: result.is_ok(),
+            error: result.as_ref().err().map(error_value),
+        });
+        match result {
+            Ok(warnings) => linting.warnings.extend(warnings),
+            Err(error) => errors += &error_text(&error),
+        }
     }
+    let mut outcome = output.report(linting);
+    outcome.stderr += &errors;
+    outcome
+}
 
-    fn lint(&self, names: &[String]) -> Outcome {
-        let results: Vec<(&String, Option<Error>)> = names
-            .iter()
-            .map(|name| (name, self.load(name).err()))
-            .collect();
-        let stderr: String = results
-            .iter()
-            .filter_map(|(_, error)| error.as_ref())
-            .map(error_text)
-            .collect();
-        let entry = |(name, error): &(&String, Option<Error>)| {
-            object([
-                ("name", name.as_str().into()),
-                ("valid", error.is_none().into()),
-                ("error", error.as_ref().map_or(Value::Null, error_value)),
-            ])
-        };
-        let text = |page: &mut Page| {
-            let valid = results.iter().filter(|(_, error)| error.is_none());
-            valid.for_each(|(name, _)| {
-                page.line(&[
-                    (Tone::Plain, name),
-                    (Tone::Plain, ": "),
-                    (Tone::Good, "valid"),
-                ])
-            });
-        };
-        let json = || json_report([("profiles", results.iter().map(entry).collect())]);
-        let code = if stderr.is_empty() {
-            0
+impl Report for Linting {
+    fn exit(&self) -> Exit {
+        if self.profiles.iter().all(|profile| profile.valid) {
+            Exit::Success
         } else {
-            EXIT_WRONG_CALL
-        };
-        Outcome {
-            stderr,
-            ..self.report(code, &json, &text)
+            Exit::WrongCall
         }
+    }
+
+    fn write(&self, page: &mut Page, _explain: bool) {
+        for profile in self.profiles.iter().filter(|profile| profile.valid) {
+            page.line(&[
+                (Tone::Plain, &profile.name),
+                (Tone::Plain, ": "),
+                (Tone::Good, "valid"),
+            ]);
+        }
+        page.warnings(&self.warnings);
+    }
+
+    fn json(&self) -> String {
+        json_report(self)
     }
 }

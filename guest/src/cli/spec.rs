@@ -24,6 +24,25 @@ pub struct Command {
     pub example: &'static str,
 }
 
+impl Flag {
+    /// Whether `spelling` is this flag with its dashes.
+    pub fn is_spelt(&self, spelling: &str) -> bool {
+        let is_short = |short| spelling.chars().eq(['-', short]);
+        spelling.strip_prefix("--") == Some(self.name) || self.short.is_some_and(is_short)
+    }
+}
+
+impl Command {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        COMMANDS.iter().find(|command| command.name == name)
+    }
+
+    /// One of its own flags, by its spelling with dashes.
+    pub fn flag(&self, spelling: &str) -> Option<&'static Flag> {
+        self.flags.iter().find(|flag| flag.is_spelt(spelling))
+    }
+}
+
 const fn switch(name: &'static str, help: &'static str) -> Flag {
     Flag {
         name,
@@ -55,6 +74,11 @@ pub const COMMON_FLAGS: &[Flag] = &[
         "Read the world from FILE, and nothing from this machine",
     ),
     valued(
+        "as",
+        "WORLD",
+        "Answer for a built-in world, such as cowork, and not for this machine",
+    ),
+    valued(
         "context",
         "FILE",
         "JSON with any of tools, skills, prompt, mcp_client, hook_input; - is stdin",
@@ -76,6 +100,10 @@ pub const COMMON_FLAGS: &[Flag] = &[
             "Withhold env, fs or process; may be repeated",
         )
     },
+    switch(
+        "allow-run",
+        "Let a profile's `run` probes start their commands",
+    ),
     switch(
         "no-input",
         "Never prompt; take the default, if there is one",

@@ -2,6 +2,17 @@
 
 pub mod ask;
 pub mod check;
-pub mod reads;
+pub mod hook;
+pub mod is;
+pub mod profiles;
+mod reads;
+pub mod record;
 pub mod spawn;
 pub mod vet;
+
+use crate::facts::Facts;
+use crate::model::Inventory;
+
+pub fn plugins(facts: &Facts) -> Inventory {
+    facts.catalog().report(facts.machine)
+}

@@ -34,6 +34,14 @@ pub struct Detection {
     pub warnings: Vec<Warning>,
 }
 
+/// The report of `is`.
+#[derive(Serialize)]
+pub struct Identity {
+    /// What was asked.
+    pub what: String,
+    pub is: bool,
+}
+
 /// An agent that runs the caller.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -39,6 +39,9 @@ pub struct Question {
     pub choices: Vec<Choice>,
     /// The id of the recommended choice.
     pub recommended: Option<String>,
+    /// The name of the agent's question tool.
+    #[serde(skip)]
+    pub tool: &'static str,
     /// `options` as the input of the agent's question tool.
     pub tool_input: Value,
 }

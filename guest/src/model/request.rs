@@ -1,6 +1,6 @@
 //! What a caller asks. `wit/world.wit` documents each field.
 
-use super::{Choice, Context, Error, Result, closed_set};
+use super::{Choice, Context, Error, Hook, Result, closed_set};
 
 /// Text with the name that errors give it.
 pub struct Named {
@@ -11,8 +11,12 @@ pub struct Named {
 #[derive(Default)]
 pub struct Request {
     pub snapshot: Option<Named>,
+    /// The name of a built-in world, to answer for in place of this machine.
+    pub world: Option<String>,
     pub context: Context,
     pub deny: Vec<String>,
+    /// Whether a profile's `run` probes may start their commands.
+    pub allow_run: bool,
     pub answers: Vec<(String, String)>,
     pub prompting: Prompting,
     pub explain: bool,
@@ -38,6 +42,18 @@ impl Prompting {
     pub fn parse(id: &str) -> Result<Self> {
         Self::from_id(id).ok_or_else(|| Error::unknown("prompting", id, Self::IDS))
     }
+}
+
+/// A call that looks at the world, and so can be recorded.
+pub enum Query {
+    Detect,
+    Is(String),
+    Plugins,
+    Check(ChosenProfile),
+    Spawn(Launch),
+    Ask(Inquiry),
+    Recover(Failure),
+    Hook(Hook),
 }
 
 #[derive(Default)]

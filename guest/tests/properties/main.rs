@@ -2,6 +2,7 @@
 //!
 //! The seed is fixed. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` search further.
 
+mod commands;
 mod machine;
 mod regressions;
 mod secrets;

@@ -18,23 +18,6 @@ static CASES: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
         .collect()
 });
 
-const COMMANDS: &[&str] = &[
-    "detect",
-    "is agent",
-    "plugins",
-    "check waggle",
-    "check agentic-tasks",
-    "check scientific-paper-writer",
-    "check taskmaster",
-    "check taskmaster --set spawn-policy=evidence",
-    "spawn claude",
-    "spawn codex",
-    "spawn gemini",
-    "ask Which? --option a --option b --default a",
-    "hook waggle agentic-tasks scientific-paper-writer taskmaster",
-    "hook waggle taskmaster --gate Bash(deploy*)",
-];
-
 const SECTIONS: &[&str] = &[
     "env",
     "files",
@@ -126,7 +109,7 @@ pub fn scenarios() -> impl Strategy<Value = Scenario> {
     ];
     (
         case(),
-        prop::option::of(select(COMMANDS)),
+        prop::option::of(select(crate::commands::COMMANDS)),
         prop::collection::vec(change, 0..6),
     )
         .prop_map(|(case, command, changes)| Scenario {

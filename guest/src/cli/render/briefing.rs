@@ -115,34 +115,3 @@ pub fn profile(report: &Readiness) -> Vec<String> {
         .map(|line| text::shorten(&printable(line), MAX_LINE_CHARS))
         .collect()
 }
-
-/// Shell lines. Every value is in single quotes, and an unknown one is empty so that no outer session's lingers.
-pub fn exports(detection: &Detection, reports: &[Readiness]) -> String {
-    let export = |name: &str, value: Option<&str>| {
-        format!(
-            "export HOSTSENSE_{name}='{}'\n",
-            printable(value.unwrap_or_default()).replace('\'', r"'\''")
-        )
-    };
-    // Another hook's last line may lack its newline.
-    let mut lines = String::from(
-        "
-",
-    );
-    lines += &export("AGENT", detection.chain.first().map(String::as_str));
-    lines += &export("ENVIRONMENT", Some(detection.environment));
-    for report in reports {
-        let prefix = report
-            .profile
-            .to_ascii_uppercase()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        for (name, value) in [
-            ("STATUS", Some(report.status.id())),
-            ("PROVIDER", report.active_provider.as_deref()),
-            ("LOAD", report.load.as_deref()),
-        ] {
-            lines += &export(&format!("{prefix}_{name}"), value);
-        }
-    }
-    lines
-}

@@ -1,57 +1,82 @@
-//! A profile's report as text.
+//! The report of `check` as text.
+
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Page, Tone, cell, status_tone};
-use crate::model::{Check, IntegrationStatus, Need, Readiness};
+use super::detection::write_evidence;
+use super::question::write_question;
+use super::{Cell, Page, Tone, cell, markdown, or_blank};
+use crate::cli::output::{Exit, Report};
+use crate::model::{Check, Integration, IntegrationStatus, Need, Readiness, Status};
 use crate::parse::json;
 
 pub const INTEGRATION_COLUMNS: [&str; 4] = ["Plugin", "Status", "Version", "Fallback"];
+const INDENT: (Tone, &str) = (Tone::Plain, "      ");
 
-pub fn integration_summary(report: &Readiness) -> String {
-    let detected = report
-        .integrations
-        .iter()
-        .filter(|it| it.status == IntegrationStatus::Detected)
-        .count();
-    format!(
-        "Integrations: {detected} of {} detected, override: {}",
-        report.integrations.len(),
-        report.integration_override
-    )
+impl Report for Readiness {
+    fn exit(&self) -> Exit {
+        match self.status {
+            Status::Ready => Exit::Success,
+            Status::Blocked => Exit::Blocked,
+            Status::NeedsInput => Exit::NeedsInput,
+        }
+    }
+
+    fn write(&self, page: &mut Page, explain: bool) {
+        page.line(&[
+            (Tone::Strong, &self.profile),
+            (Tone::Plain, ": "),
+            (self.exit().into(), self.status.id()),
+        ]);
+        for (label, values) in summary(self) {
+            for (at, value) in values.iter().enumerate() {
+                page.row(if at == 0 { label } else { "" }, Tone::Plain, value);
+            }
+        }
+        write_integrations(page, self, explain);
+        if !self.checks.is_empty() {
+            page.gap();
+        }
+        for check in &self.checks {
+            write_check(page, check, explain);
+        }
+        if let Some(question) = &self.question {
+            write_question(page, question, self.detection.ask);
+        }
+        if explain {
+            write_evidence(page, &self.detection.evidence);
+        }
+        page.warnings(&self.warnings);
+    }
+
+    fn markdown(&self) -> Option<String> {
+        Some(markdown::readiness(self))
+    }
 }
 
-/// The labelled lines above the tables. Some values are empty.
-pub fn summary(report: &Readiness) -> Vec<(&'static str, String)> {
-    let shown = |value: &Value| json::scalar(value).unwrap_or_else(|| value.to_string());
-    let mut rows = vec![("Environment", report.execution_environment.clone())];
-    for (label, pairs) in [("Labels", &report.labels), ("Config", &report.config)] {
-        if label == "Config" {
-            rows.push((
-                "Provider",
-                report.active_provider.clone().unwrap_or_default(),
-            ));
-            rows.push(("Load", report.load.clone().unwrap_or_default()));
-        }
-        rows.extend(pairs.iter().enumerate().map(|(at, (key, value))| {
-            (
-                if at == 0 { label } else { "" },
-                format!("{key} = {}", shown(value)),
-            )
-        }));
-    }
-    rows.push(("Missing", report.missing_config.join(", ")));
-    rows.push(("Look up", report.config_lookup.clone().unwrap_or_default()));
-    rows.push((
-        "Needs",
-        report
-            .needs
-            .iter()
-            .map(|need| how_to_give(*need))
-            .collect::<Vec<_>>()
-            .join(", "),
-    ));
-    rows
+/// The labels above the tables, each with its lines. Some lines are empty.
+pub fn summary(report: &Readiness) -> Vec<(&'static str, Vec<String>)> {
+    let one = |line: &str| vec![line.to_string()];
+    let needs: Vec<String> = report.needs.iter().map(|&it| how_to_give(it)).collect();
+    vec![
+        ("Environment", one(&report.execution_environment)),
+        ("Labels", assignments(&report.labels)),
+        ("Provider", one(or_blank(&report.active_provider))),
+        ("Load", one(or_blank(&report.load))),
+        ("Config", assignments(&report.config)),
+        ("Missing", one(&report.missing_config.join(", "))),
+        ("Look up", one(or_blank(&report.config_lookup))),
+        ("Needs", one(&needs.join(", "))),
+    ]
+}
+
+fn assignments(values: &BTreeMap<String, Value>) -> Vec<String> {
+    let line = |(key, value): (&String, &Value)| {
+        let shown = json::scalar(value).unwrap_or_else(|| value.to_string());
+        format!("{key} = {shown}")
+    };
+    values.iter().map(line).collect()
 }
 
 fn how_to_give(need: Need) -> String {
@@ -62,72 +87,65 @@ fn how_to_give(need: Need) -> String {
     }
 }
 
+pub fn integration_summary(report: &Readiness) -> String {
+    let all = &report.integrations;
+    let is_detected = |it: &&Integration| it.status == IntegrationStatus::Detected;
+    format!(
+        "Integrations: {} of {} detected, override: {}",
+        all.iter().filter(is_detected).count(),
+        all.len(),
+        report.integration_override
+    )
+}
+
+fn write_integrations(page: &mut Page, report: &Readiness, explain: bool) {
+    if report.integrations.is_empty() {
+        return;
+    }
+    page.heading(&integration_summary(report));
+    let header = INTEGRATION_COLUMNS.map(|name| cell(Tone::Faint, name));
+    let rows = (report.integrations.iter()).map(|it| integration_row(it, explain));
+    page.table(std::iter::once(header.into()).chain(rows));
+}
+
+fn integration_row(integration: &Integration, explain: bool) -> Vec<Cell> {
+    let tone = match integration.status {
+        IntegrationStatus::Detected => Tone::Good,
+        IntegrationStatus::NotFound | IntegrationStatus::Disabled => Tone::Faint,
+        _ => Tone::Wary,
+    };
+    let mut row = vec![
+        cell(Tone::Plain, &integration.id),
+        cell(tone, integration.status.id()),
+        cell(Tone::Plain, integration.version.as_deref().unwrap_or("-")),
+        cell(Tone::Plain, &integration.fallback),
+    ];
+    if explain {
+        row.push(cell(Tone::Faint, &integration.detail));
+    }
+    row
+}
+
 pub fn mark(check: &Check) -> (Tone, &'static str) {
     match check.passed {
         Some(true) => (Tone::Good, "✓"),
         None => (Tone::Wary, "?"),
-        _ if check.blocks() => (Tone::Bad, "✗"),
-        _ => (Tone::Wary, "!"),
+        Some(false) if check.blocks() => (Tone::Bad, "✗"),
+        Some(false) => (Tone::Wary, "!"),
     }
 }
 
-pub fn readiness(page: &mut Page, report: &Readiness, explain: bool) {
+fn write_check(page: &mut Page, check: &Check, explain: bool) {
     page.line(&[
-        (Tone::Strong, &report.profile),
-        (Tone::Plain, ": "),
-        (status_tone(report.status.id()), report.status.id()),
+        (Tone::Plain, "  "),
+        mark(check),
+        (Tone::Plain, " "),
+        (Tone::Plain, &check.name),
     ]);
-    summary(report)
-        .iter()
-        .for_each(|(label, value)| page.row(label, Tone::Plain, value));
-    if !report.integrations.is_empty() {
-        page.heading(&integration_summary(report));
-        let mut rows = vec![
-            INTEGRATION_COLUMNS
-                .map(|name| cell(Tone::Faint, name))
-                .into(),
-        ];
-        rows.extend(report.integrations.iter().map(|it| {
-            let version = cell(Tone::Plain, it.version.as_deref().unwrap_or("-"));
-            let row = [
-                cell(Tone::Plain, &it.id),
-                cell(status_tone(it.status.id()), it.status.id()),
-                version,
-                cell(Tone::Plain, &it.fallback),
-            ];
-            row.into_iter()
-                .chain(explain.then(|| cell(Tone::Faint, &it.detail)))
-                .collect::<Vec<_>>()
-        }));
-        page.table(&rows);
+    if explain || check.passed != Some(true) {
+        page.line(&[INDENT, (Tone::Faint, &check.detail)]);
     }
-    if !report.checks.is_empty() {
-        page.gap();
+    if let Some(fix) = &check.fix {
+        page.line(&[INDENT, (Tone::Strong, "fix: "), (Tone::Plain, fix)]);
     }
-    for check in &report.checks {
-        let (tone, mark) = mark(check);
-        page.line(&[
-            (Tone::Plain, "  "),
-            (tone, mark),
-            (Tone::Plain, " "),
-            (Tone::Plain, &check.name),
-        ]);
-        if explain || check.passed != Some(true) {
-            page.line(&[(Tone::Plain, "      "), (Tone::Faint, &check.detail)]);
-        }
-        if let Some(fix) = &check.fix {
-            page.line(&[
-                (Tone::Plain, "      "),
-                (Tone::Strong, "fix: "),
-                (Tone::Plain, fix),
-            ]);
-        }
-    }
-    if let Some(question) = &report.question {
-        super::question(page, question, report.detection.ask);
-    }
-    if explain {
-        super::evidence(page, &report.detection.evidence);
-    }
-    page.warnings(&report.warnings);
 }

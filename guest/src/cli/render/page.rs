@@ -1,11 +1,13 @@
 //! Aligned, optionally coloured text. Everything goes through [`printable`], so no file's text can steer a terminal.
 
+use crate::cli::output::Exit;
 use crate::model::Warning;
 use crate::text::printable;
 
 const LABEL_WIDTH: usize = 13;
 /// One long cell must not push every other row aside.
 const MAX_COLUMN_WIDTH: usize = 48;
+const COLUMN_GAP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -17,47 +19,74 @@ pub enum Tone {
     Wary,
 }
 
-pub type Cell = (Tone, String);
+impl Tone {
+    fn ansi_code(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::Strong => Some("1"),
+            Self::Faint => Some("2"),
+            Self::Good => Some("32"),
+            Self::Bad => Some("31"),
+            Self::Wary => Some("33"),
+        }
+    }
+}
+
+impl From<Exit> for Tone {
+    fn from(exit: Exit) -> Self {
+        match exit {
+            Exit::Success => Self::Good,
+            Exit::Blocked | Exit::WrongCall => Self::Bad,
+            Exit::NeedsInput => Self::Wary,
+        }
+    }
+}
+
+pub struct Cell {
+    tone: Tone,
+    text: String,
+}
+
+impl Cell {
+    fn width(&self) -> usize {
+        self.text.chars().count()
+    }
+}
 
 pub fn cell(tone: Tone, text: &str) -> Cell {
-    (tone, text.into())
+    Cell {
+        tone,
+        text: text.into(),
+    }
 }
 
 pub struct Page {
     pub text: String,
-    coloured: bool,
+    is_coloured: bool,
 }
 
 impl Page {
-    pub fn new(coloured: bool) -> Self {
+    pub fn new(is_coloured: bool) -> Self {
         Self {
             text: String::new(),
-            coloured,
+            is_coloured,
         }
     }
 
     fn write(&mut self, tone: Tone, text: &str) {
-        let code = match tone {
-            _ if !self.coloured || text.is_empty() => "",
-            Tone::Plain => "",
-            Tone::Strong => "1",
-            Tone::Faint => "2",
-            Tone::Good => "32",
-            Tone::Bad => "31",
-            Tone::Wary => "33",
-        };
         let text = printable(text);
-        if code.is_empty() {
-            self.text += &text
-        } else {
-            self.text.extend(["\x1b[", code, "m", &text, "\x1b[0m"])
+        match tone.ansi_code() {
+            Some(code) if self.is_coloured && !text.is_empty() => {
+                self.text += &format!("\x1b[{code}m{text}\x1b[0m");
+            }
+            _ => self.text += &text,
         }
     }
 
     pub fn line(&mut self, parts: &[(Tone, &str)]) {
-        parts
-            .iter()
-            .for_each(|(tone, text)| self.write(*tone, text));
+        for (tone, text) in parts {
+            self.write(*tone, text);
+        }
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
@@ -77,36 +106,25 @@ impl Page {
     /// A label and its value. Nothing for an empty value.
     pub fn row(&mut self, label: &str, tone: Tone, value: &str) {
         if !value.is_empty() {
-            self.line(&[
-                (Tone::Faint, label),
-                (
-                    Tone::Plain,
-                    &" ".repeat(LABEL_WIDTH.saturating_sub(label.len())),
-                ),
-                (tone, value),
-            ]);
+            let padding = " ".repeat(LABEL_WIDTH.saturating_sub(label.len()));
+            self.line(&[(Tone::Faint, label), (Tone::Plain, &padding), (tone, value)]);
         }
     }
 
-    /// Indented columns. A row's last cell takes no part in the alignment.
-    pub fn table(&mut self, rows: &[Vec<Cell>]) {
-        let width = |cell: &Cell| cell.1.chars().count();
-        let mut widths: Vec<usize> = Vec::new();
-        for row in rows {
-            widths.resize(widths.len().max(row.len()), 0);
-            for (most, cell) in widths.iter_mut().zip(&row[..row.len().saturating_sub(1)]) {
-                *most = width(cell).min(MAX_COLUMN_WIDTH).max(*most);
-            }
-        }
+    /// Indented columns. An empty column takes no room.
+    pub fn table(&mut self, rows: impl Iterator<Item = Vec<Cell>>) {
+        self.write_rows(&rows.collect::<Vec<_>>());
+    }
+
+    fn write_rows(&mut self, rows: &[Vec<Cell>]) {
+        let widths = column_widths(rows);
         for row in rows {
             self.text += "  ";
-            for (cell, most) in row
-                .iter()
-                .zip(&widths)
-                .filter(|(cell, most)| **most > 0 || !cell.1.is_empty())
-            {
-                self.write(cell.0, &cell.1);
-                self.text += &" ".repeat(most.saturating_sub(width(cell)) + 2);
+            for (cell, &width) in row.iter().zip(&widths) {
+                if width > 0 || !cell.text.is_empty() {
+                    self.write(cell.tone, &cell.text);
+                    self.text += &" ".repeat(width.saturating_sub(cell.width()) + COLUMN_GAP);
+                }
             }
             self.line(&[]);
         }
@@ -116,8 +134,20 @@ impl Page {
         if !warnings.is_empty() {
             self.gap();
         }
-        warnings.iter().for_each(|warning| {
-            self.line(&[(Tone::Wary, "warning: "), (Tone::Plain, &warning.message)])
-        });
+        for warning in warnings {
+            self.line(&[(Tone::Wary, "warning: "), (Tone::Plain, &warning.message)]);
+        }
     }
+}
+
+/// A row's last cell takes no part in the alignment.
+fn column_widths(rows: &[Vec<Cell>]) -> Vec<usize> {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut widths = vec![0; columns];
+    for (_last, aligned) in rows.iter().filter_map(|row| row.split_last()) {
+        for (width, cell) in widths.iter_mut().zip(aligned) {
+            *width = cell.width().min(MAX_COLUMN_WIDTH).max(*width);
+        }
+    }
+    widths
 }

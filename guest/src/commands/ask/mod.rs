@@ -2,26 +2,19 @@
 
 mod menu;
 mod paging;
+mod recovery;
 
 use crate::facts::Facts;
 use crate::model::{
     AnsweredBy, Channel, Choice, Error, Failure, Inquiry, Prompting, Request, Response,
     ResponseStatus, Result, SCHEMA,
 };
+use crate::text;
 use crate::world::host::Host;
-use crate::{secrets, text};
 
 const MAX_CHOICES: usize = 100;
+/// What a question tool shows after the recommended label, and hands back with it.
 const RECOMMENDED: &str = " (Recommended)";
-
-const RECOVERIES: [[&str; 3]; 6] = [
-    ["auto-fix", "Auto-fix", "Apply a fix and try the step again"],
-    ["edit", "Edit", "Change it by hand, then try the step again"],
-    ["skip", "Skip", "Leave this step out and go to the next"],
-    ["file-issue", "File an issue", "Report the failure"],
-    ["continue", "Continue", "Go on as if the step had worked"],
-    ["abort", "Abort", "Stop here"],
-];
 
 pub fn ask(
     facts: &Facts,
@@ -29,13 +22,32 @@ pub fn ask(
     inquiry: Inquiry,
     request: &Request,
 ) -> Result<Response> {
-    let Inquiry {
-        id,
-        text,
-        choices,
-        default_choice,
-    } = &inquiry;
-    if !text::is_identifier(id) || text.trim().is_empty() {
+    validate(&inquiry)?;
+    refuse_other_answers(request, &[&inquiry.id])?;
+    let recommended = inquiry.default_choice.clone();
+    put(facts, host, inquiry, recommended, request)
+}
+
+pub fn recover(
+    facts: &Facts,
+    host: &dyn Host,
+    failure: &Failure,
+    request: &Request,
+) -> Result<Response> {
+    let inquiry = recovery::inquiry(failure)?;
+    refuse_other_answers(request, &[&inquiry.id])?;
+    put(
+        facts,
+        host,
+        inquiry,
+        Some(recovery::RECOMMENDED.into()),
+        request,
+    )
+}
+
+fn validate(inquiry: &Inquiry) -> Result<()> {
+    let choices = &inquiry.choices;
+    if !text::is_identifier(&inquiry.id) || inquiry.text.trim().is_empty() {
         return Err(Error::usage(
             "a question needs some text, and an id without spaces",
             "ask \"Deploy now?\" --id deploy --option yes --option no",
@@ -58,81 +70,19 @@ pub fn ask(
             ));
         }
     }
-    refuse_other_answers(request, &[id])?;
-    let recommended = default_choice.clone();
-    put(facts, host, inquiry, recommended, request)
-}
-
-pub fn recover(
-    facts: &Facts,
-    host: &dyn Host,
-    failure: &Failure,
-    request: &Request,
-) -> Result<Response> {
-    if failure.step.trim().is_empty() || failure.error.trim().is_empty() {
-        return Err(Error::usage(
-            "recovery needs the step and its error",
-            "recover --step NAME --error TEXT",
-        ));
-    }
-    let mut lines = vec![format!(
-        "The step \"{}\" failed: {}",
-        failure.step,
-        text::shorten(failure.error.trim(), 2000)
-    )];
-    lines.extend(
-        failure
-            .suggestion
-            .iter()
-            .map(|suggestion| format!("Suggested fix: {suggestion}")),
-    );
-    lines.extend(
-        failure
-            .previous_fixes
-            .iter()
-            .map(|fix| format!("Already tried: {fix}")),
-    );
-    lines.push("How do you want to go on?".into());
-    let choices =
-        RECOVERIES
-            .map(|choice| choice.map(String::from))
-            .map(|[id, label, description]| Choice {
-                id,
-                label,
-                description,
-            });
-    // An error message often quotes the command that failed, login and all.
-    let text = secrets::scrub(&lines.join("\n"));
-    let inquiry = Inquiry {
-        id: "recover".into(),
-        text,
-        choices: choices.into(),
-        default_choice: failure.default_choice.clone(),
-    };
-    refuse_other_answers(request, &[&inquiry.id])?;
-    put(facts, host, inquiry, Some(RECOVERIES[0][0].into()), request)
+    Ok(())
 }
 
 /// An answer under a mistyped id would be dropped, and the question asked for ever.
 pub fn refuse_other_answers(request: &Request, ids: &[&str]) -> Result<()> {
-    let other = request
-        .answers
-        .iter()
-        .find(|(id, _)| !ids.contains(&id.as_str()));
-    other.map_or(Ok(()), |(id, _)| Err(Error::unknown("question", id, ids)))
+    let mut given = request.answers.iter().map(|(id, _)| id.as_str());
+    match given.find(|id| !ids.contains(id)) {
+        Some(other) => Err(Error::unknown("question", other, ids)),
+        None => Ok(()),
+    }
 }
 
-/// The choice that an answer names, by id or by the label that a question tool hands back.
-fn named<'a>(choices: &'a [Choice], answer: &str) -> Option<&'a Choice> {
-    let answer = answer.trim().trim_end_matches(RECOMMENDED);
-    let by = |field: fn(&Choice) -> &str| {
-        choices
-            .iter()
-            .find(|choice| field(choice).trim().eq_ignore_ascii_case(answer))
-    };
-    by(|choice| &choice.id).or_else(|| by(|choice| &choice.label))
-}
-
+/// Takes the caller's answer, or asks at the terminal, or returns the question.
 pub fn put(
     facts: &Facts,
     host: &dyn Host,
@@ -140,68 +90,118 @@ pub fn put(
     recommended: Option<String>,
     request: &Request,
 ) -> Result<Response> {
-    let ids: Vec<&str> = inquiry
-        .choices
-        .iter()
-        .map(|choice| choice.id.as_str())
-        .collect();
-    let id_of = |what, given: &str| {
-        named(&inquiry.choices, given)
-            .map(|it| it.id.clone())
-            .ok_or_else(|| Error::unknown(what, given, &ids))
-    };
-    let default = inquiry
-        .default_choice
-        .as_deref()
-        .map(|given| id_of("default", given))
-        .transpose()?;
-    let recommended = recommended.and_then(|given| id_of("default", &given).ok());
+    let asking = Asking::new(inquiry, recommended)?;
     let channel = match request.prompting {
         Prompting::Off => Channel::None,
         Prompting::Terminal => Channel::Terminal,
         Prompting::Auto | Prompting::Return => facts.detected.report.ask,
     };
-    let respond = |status, question| Response {
+    let given = request
+        .answers
+        .iter()
+        .rfind(|(id, _)| *id == asking.inquiry.id);
+    let progress = match (given, channel) {
+        (Some((_, answer)), _) => asking.take_answer(answer)?,
+        (None, Channel::Terminal) if request.prompting != Prompting::Return => {
+            asking.at_terminal(host)
+        }
+        (None, Channel::None) => asking.unattended(),
+        (None, _) => Progress::Open { page: 0 },
+    };
+
+    let mut response = Response {
         schema: SCHEMA,
-        status,
+        status: ResponseStatus::NeedsInput,
         answer: None,
         answered_by: None,
         channel,
-        question,
+        question: None,
         warnings: facts.machine.warnings(),
     };
-    let answered = |id, by| Response {
-        answer: Some(id),
-        answered_by: Some(by),
-        ..respond(ResponseStatus::Answered, None)
-    };
-    let open = |status, page| {
-        respond(
-            status,
-            Some(paging::question(&inquiry, recommended.clone(), page)),
-        )
-    };
-
-    if let Some((_, answer)) = request.answers.iter().rfind(|(id, _)| *id == inquiry.id) {
-        return match paging::page_named(&inquiry.choices, answer)
-            .filter(|_| named(&inquiry.choices, answer).is_none())
-        {
-            Some(page) => Ok(open(ResponseStatus::NeedsInput, page)),
-            None => Ok(answered(id_of("answer", answer)?, AnsweredBy::Caller)),
-        };
+    match progress {
+        Progress::Answered(id, by) => {
+            response.status = ResponseStatus::Answered;
+            response.answer = Some(id);
+            response.answered_by = Some(by);
+        }
+        Progress::Open { page } => response.question = Some(paging::question(&asking, page)),
+        Progress::Cancelled => {
+            response.status = ResponseStatus::Cancelled;
+            response.question = Some(paging::question(&asking, 0));
+        }
     }
-    let nobody_answers = match channel {
-        Channel::Terminal if request.prompting != Prompting::Return => {
-            match menu::show(host, &inquiry, recommended.as_deref(), default.as_deref()) {
-                menu::Ending::Chosen(id) => return Ok(answered(id, AnsweredBy::Terminal)),
-                menu::Ending::Cancelled => return Ok(open(ResponseStatus::Cancelled, 0)),
-                menu::Ending::Closed => true,
+    Ok(response)
+}
+
+/// A question whose default and recommendation are known to be ids of its choices.
+struct Asking {
+    inquiry: Inquiry,
+    default: Option<String>,
+    recommended: Option<String>,
+}
+
+enum Progress {
+    Answered(String, AnsweredBy),
+    Open { page: usize },
+    Cancelled,
+}
+
+impl Asking {
+    fn new(inquiry: Inquiry, recommended: Option<String>) -> Result<Self> {
+        let id_of_default = |given: &Option<String>| match given {
+            Some(given) => id_of(&inquiry.choices, "default", given).map(Some),
+            None => Ok(None),
+        };
+        Ok(Self {
+            default: id_of_default(&inquiry.default_choice)?,
+            recommended: id_of_default(&recommended)?,
+            inquiry,
+        })
+    }
+
+    fn recommends(&self, choice: &Choice) -> bool {
+        self.recommended.as_ref() == Some(&choice.id)
+    }
+
+    fn take_answer(&self, answer: &str) -> Result<Progress> {
+        match id_of(&self.inquiry.choices, "answer", answer) {
+            Ok(id) => Ok(Progress::Answered(id, AnsweredBy::Caller)),
+            Err(unknown) => {
+                let page = paging::page_named(self, answer).ok_or(unknown)?;
+                Ok(Progress::Open { page })
             }
         }
-        _ => channel == Channel::None,
-    };
-    Ok(default.filter(|_| nobody_answers).map_or_else(
-        || open(ResponseStatus::NeedsInput, 0),
-        |id| answered(id, AnsweredBy::Default),
-    ))
+    }
+
+    fn at_terminal(&self, host: &dyn Host) -> Progress {
+        match menu::show(host, self) {
+            menu::Ending::Chosen(id) => Progress::Answered(id, AnsweredBy::Terminal),
+            menu::Ending::Cancelled => Progress::Cancelled,
+            menu::Ending::Closed => self.unattended(),
+        }
+    }
+
+    fn unattended(&self) -> Progress {
+        match &self.default {
+            Some(id) => Progress::Answered(id.clone(), AnsweredBy::Default),
+            None => Progress::Open { page: 0 },
+        }
+    }
+}
+
+/// `what` stands for `given` in the error.
+fn id_of(choices: &[Choice], what: &str, given: &str) -> Result<String> {
+    if let Some(choice) = named(choices, given) {
+        return Ok(choice.id.clone());
+    }
+    let ids: Vec<&str> = choices.iter().map(|choice| choice.id.as_str()).collect();
+    Err(Error::unknown(what, given, &ids))
+}
+
+/// The choice that an answer names, by id or by the label that a question tool hands back.
+fn named<'a>(choices: &'a [Choice], answer: &str) -> Option<&'a Choice> {
+    let answer = answer.trim().trim_end_matches(RECOMMENDED);
+    let is_answer = |name: &str| name.trim().eq_ignore_ascii_case(answer);
+    let by_id = choices.iter().find(|choice| is_answer(&choice.id));
+    by_id.or_else(|| choices.iter().find(|choice| is_answer(&choice.label)))
 }

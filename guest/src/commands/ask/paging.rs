@@ -1,10 +1,9 @@
 //! Fits a question to a tool that takes two to four options: three choices a page, and a fourth that leads on.
 
-use serde_json::Value;
+use serde_json::json;
 
-use super::RECOMMENDED;
-use crate::model::{Choice, Inquiry, Question};
-use crate::parse::json::object;
+use super::{Asking, RECOMMENDED, named};
+use crate::model::{Choice, Question};
 use crate::text;
 
 const MAX_OPTIONS: usize = 4;
@@ -13,21 +12,19 @@ const MAX_HEADER_CHARS: usize = 12;
 
 /// The option that leads to `page`, unless the page before it holds all that is left.
 fn leading_to(choices: &[Choice], page: usize) -> Option<Choice> {
-    let later = choices
-        .get(page * PER_PAGE..)
-        .filter(|later| later.len() > 1)?;
-    let labels: Vec<&str> = later.iter().map(|choice| choice.label.as_str()).collect();
-    let (mut id, mut label) = if page == 1 {
-        ("more".into(), "More options".into())
-    } else {
-        (format!("more-{page}"), format!("More options ({page})"))
-    };
-    while [&id, &label]
-        .into_iter()
-        .any(|name: &String| super::named(choices, name).is_some())
-    {
-        (id, label) = (id + "+", label + "+");
+    let later = choices.get(page * PER_PAGE..)?;
+    if later.len() < 2 {
+        return None;
     }
+    let (mut id, mut label) = match page {
+        1 => ("more".into(), "More options".into()),
+        _ => (format!("more-{page}"), format!("More options ({page})")),
+    };
+    while named(choices, &id).is_some() || named(choices, &label).is_some() {
+        id.push('+');
+        label.push('+');
+    }
+    let labels: Vec<&str> = later.iter().map(|choice| choice.label.as_str()).collect();
     Some(Choice {
         id,
         label,
@@ -35,51 +32,42 @@ fn leading_to(choices: &[Choice], page: usize) -> Option<Choice> {
     })
 }
 
-pub fn page_named(choices: &[Choice], answer: &str) -> Option<usize> {
-    let mut leads = (1..).map_while(|page| Some((page, leading_to(choices, page)?)));
-    leads
-        .find(|(_, lead)| super::named(std::slice::from_ref(lead), answer).is_some())
-        .map(|(page, _)| page)
+pub fn page_named(asking: &Asking, answer: &str) -> Option<usize> {
+    let leads = (1..).map_while(|page| leading_to(&asking.inquiry.choices, page));
+    let (page, _) = (1..)
+        .zip(leads)
+        .find(|(_, lead)| named(std::slice::from_ref(lead), answer).is_some())?;
+    Some(page)
 }
 
-pub fn question(inquiry: &Inquiry, recommended: Option<String>, page: usize) -> Question {
+pub fn question(asking: &Asking, page: usize) -> Question {
+    let inquiry = &asking.inquiry;
     let rest = &inquiry.choices[page * PER_PAGE..];
     let options = match leading_to(&inquiry.choices, page + 1) {
         Some(lead) => [&rest[..PER_PAGE], &[lead]].concat(),
         None => rest.into(),
     };
     let for_tool = |choice: &Choice| {
-        let mark = if recommended.as_ref() == Some(&choice.id) {
+        let mark = if asking.recommends(choice) {
             RECOMMENDED
         } else {
             ""
         };
-        object([
-            ("label", [&choice.label, mark].concat().into()),
-            ("description", choice.description.as_str().into()),
-        ])
+        json!({"label": choice.label.clone() + mark, "description": choice.description})
     };
-    let question = object([
-        ("question", inquiry.text.as_str().into()),
-        (
-            "header",
-            inquiry
-                .id
-                .chars()
-                .take(MAX_HEADER_CHARS)
-                .collect::<String>()
-                .into(),
-        ),
-        ("multiSelect", false.into()),
-        ("options", options.iter().map(for_tool).collect()),
-    ]);
-    let tool_input = object([("questions", Value::Array(vec![question]))]);
+    let tool_input = json!({"questions": [{
+        "question": inquiry.text,
+        "header": inquiry.id.chars().take(MAX_HEADER_CHARS).collect::<String>(),
+        "multiSelect": false,
+        "options": options.iter().map(for_tool).collect::<Vec<_>>(),
+    }]});
     Question {
         id: inquiry.id.clone(),
         text: inquiry.text.clone(),
         options,
         choices: inquiry.choices.clone(),
-        recommended,
+        recommended: asking.recommended.clone(),
+        tool: "AskUserQuestion",
         tool_input,
     }
 }

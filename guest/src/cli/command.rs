@@ -1,0 +1,159 @@
+//! What a command line asks for, as a type.
+
+use super::args::Args;
+use super::profiles::Action;
+use super::{Handoff, spec};
+use crate::model::{
+    Choice, ChosenProfile, Error, Failure, Hook, Inquiry, Launch, Query, Result, Submission,
+};
+
+const CONTRADICTIONS: &[[&str; 2]] = &[
+    ["json", "markdown"],
+    ["terminal", "json"],
+    ["terminal", "no-input"],
+];
+
+pub enum Command {
+    /// About one command, or else about all.
+    Help(Option<&'static spec::Command>),
+    Version,
+    Answer(Query),
+    Record(Query),
+    Vet(ChosenProfile, Submission),
+    Profile(Action),
+    /// The host carries it out.
+    Handoff(Handoff),
+}
+
+impl Command {
+    /// `args` has as many operands as its command's entry in the table asks for.
+    pub fn parse(args: &Args) -> Result<Self> {
+        if args.has("help") {
+            let record = spec::Command::named("record").filter(|_| args.is_recorded);
+            return Ok(Self::Help(args.named.or(record)));
+        }
+        if args.has("version") {
+            return Ok(Self::Version);
+        }
+        refuse_contradictions(args)?;
+        if args.is_recorded {
+            return recorded(args).map(Self::Record);
+        }
+        if let Some(query) = query(args)? {
+            return Ok(Self::Answer(query));
+        }
+        match args.command().name {
+            "vet" => Ok(vet(args)),
+            "profile" => Action::parse(args).map(Self::Profile),
+            _ => handoff(args).map(Self::Handoff),
+        }
+    }
+}
+
+fn refuse_contradictions(args: &Args) -> Result<()> {
+    for [first, second] in CONTRADICTIONS {
+        if args.has(first) && args.has(second) {
+            let message = format!("--{first} and --{second} contradict each other");
+            return Err(Error::usage(&message, "leave one out"));
+        }
+    }
+    Ok(())
+}
+
+fn recorded(args: &Args) -> Result<Query> {
+    let refusal = |what: &str| {
+        Error::usage(
+            &format!("`{what}` cannot be recorded"),
+            "record detect, is, plugins, check, spawn, ask, recover or hook",
+        )
+    };
+    if args.has("probe") {
+        return Err(refusal("--probe"));
+    }
+    query(args)?.ok_or_else(|| refusal(args.command().name))
+}
+
+/// `None` for a command that does not look at the world.
+fn query(args: &Args) -> Result<Option<Query>> {
+    let operand = || args.operands[0].clone();
+    Ok(Some(match args.command().name {
+        "detect" => Query::Detect,
+        "is" => Query::Is(operand()),
+        "plugins" => Query::Plugins,
+        "check" => Query::Check(ChosenProfile {
+            name: operand(),
+            settings: args.pairs("set")?,
+            task: args.value("task"),
+            ..ChosenProfile::default()
+        }),
+        "spawn" => Query::Spawn(Launch {
+            program: operand(),
+            target_version: args.value("target-version"),
+            probe: args.has("probe"),
+        }),
+        "ask" => Query::Ask(Inquiry {
+            id: args.value("id").unwrap_or_else(|| "choice".into()),
+            text: operand(),
+            choices: args.values("option").iter().map(|it| choice(it)).collect(),
+            default_choice: args.value("default"),
+        }),
+        "recover" => Query::Recover(Failure {
+            step: args.value("step").unwrap_or_default(),
+            error: args.value("error").unwrap_or_default(),
+            suggestion: args.value("suggestion"),
+            previous_fixes: args.values("previous-fix"),
+            default_choice: args.value("default"),
+        }),
+        "hook" => Query::Hook(Hook {
+            profiles: args.operands.clone(),
+            settings: args.pairs("set")?,
+            gates: args.values("gate"),
+        }),
+        _ => return Ok(None),
+    }))
+}
+
+/// `ID`, `ID=LABEL` or `ID=LABEL: description`.
+fn choice(option: &str) -> Choice {
+    let (id, rest) = option.split_once('=').unwrap_or((option, ""));
+    let (label, description) = rest.split_once(": ").unwrap_or((rest, ""));
+    let (id, label) = (id.trim(), label.trim());
+    Choice {
+        id: id.into(),
+        label: if label.is_empty() { id } else { label }.into(),
+        description: description.into(),
+    }
+}
+
+fn vet(args: &Args) -> Command {
+    let [name, integration, path] = [0, 1, 2].map(|at| args.operands[at].clone());
+    let chosen = ChosenProfile {
+        name,
+        ..ChosenProfile::default()
+    };
+    let submission = Submission {
+        integration,
+        path,
+        against: args.value("against"),
+        format: args.value("format"),
+        objection: None,
+    };
+    Command::Vet(chosen, submission)
+}
+
+fn handoff(args: &Args) -> Result<Handoff> {
+    if let Some(seconds) = args.value("elicitation-timeout")
+        && seconds.parse::<u32>().is_err()
+    {
+        return Err(Error::usage(
+            &format!("`{seconds}` is not a whole number of seconds"),
+            "write --elicitation-timeout 60",
+        ));
+    }
+    let option = |(name, value): &(&str, String)| (name.to_string(), value.clone());
+    Ok(Handoff {
+        command: args.command().name.into(),
+        operands: args.operands.clone(),
+        options: args.flags.iter().map(option).collect(),
+    })
+}

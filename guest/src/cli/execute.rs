@@ -1,0 +1,50 @@
+//! Carries out a command: one call to [`api`], and its report as output.
+
+use super::args::Args;
+use super::command::Command;
+use super::output::Output;
+use super::render::Tone;
+use super::{Outcome, help, hook, profiles, request};
+use crate::api;
+use crate::host::Host;
+use crate::model::{Query, Request, Result, to_json};
+
+pub fn execute(host: &dyn Host, command: Command, args: &Args, output: &Output) -> Result<Outcome> {
+    Ok(match command {
+        Command::Help(about) => output.text(|page| help::help(page, about)),
+        Command::Version => {
+            let version = concat!("hostsense ", env!("CARGO_PKG_VERSION"));
+            output.text(|page| page.line(&[(Tone::Plain, version)]))
+        }
+        Command::Answer(query) => answer(host, query, &request::read(host, args)?, output)?,
+        Command::Record(query) => {
+            let snapshot = api::record(host, query, &request::read(host, args)?)?;
+            Outcome::printing(to_json(&snapshot))
+        }
+        Command::Vet(chosen, submission) => {
+            let request = Request {
+                explain: args.has("explain"),
+                ..Request::default()
+            };
+            output.report(api::vet(host, &chosen, &submission, &request)?)
+        }
+        Command::Profile(action) => profiles::execute(host, action, output)?,
+        Command::Handoff(handoff) => Outcome {
+            handoff: Some(handoff),
+            ..Outcome::default()
+        },
+    })
+}
+
+fn answer(host: &dyn Host, query: Query, request: &Request, output: &Output) -> Result<Outcome> {
+    Ok(match query {
+        Query::Detect => output.report(api::detect(host, request)?),
+        Query::Is(what) => output.report(api::is(host, &what, request)?),
+        Query::Plugins => output.report(api::plugins(host, request)?),
+        Query::Check(chosen) => output.report(api::check(host, &chosen, request)?),
+        Query::Spawn(launch) => output.report(api::spawn(host, &launch, request)?),
+        Query::Ask(inquiry) => output.report(api::ask(host, inquiry, request)?),
+        Query::Recover(failure) => output.report(api::recover(host, &failure, request)?),
+        Query::Hook(asked) => hook::outcome(api::hook(host, &asked, request)?),
+    })
+}

@@ -1,0 +1,71 @@
+//! `profile`: help with writing profiles. None of it looks at the machine.
+
+use super::reads;
+use crate::model::{Outline, OutlinedRead, OutlinedSetting, Result, Warning};
+use crate::profile::{self, Profile, Setting};
+use crate::text;
+use crate::world::host::Host;
+
+pub const SCHEMA: &str = include_str!("../../data/profile.schema.json");
+const TEMPLATE: &str = include_str!("../../data/template.toml");
+
+pub fn template(name: &str) -> String {
+    let name = name.trim_end_matches(".toml");
+    TEMPLATE
+        .replace("{{name}}", name)
+        .replace("{{NAME}}", &text::variable_name(name))
+}
+
+pub fn source(host: &dyn Host, name: &str) -> Result<String> {
+    let source = profile::source(host, name)?;
+    profile::parse(name, &source)?;
+    Ok(source)
+}
+
+pub fn lint(host: &dyn Host, name: &str) -> Result<Vec<Warning>> {
+    load(host, name)?;
+    Ok(Vec::new())
+}
+
+pub fn outline(host: &dyn Host, name: &str) -> Result<Outline> {
+    let profile = load(host, name)?;
+    Ok(Outline {
+        providers: profile.providers.iter().map(|it| it.id.clone()).collect(),
+        integrations: (profile.integrations.iter().map(|it| it.id.clone())).collect(),
+        checks: check_ids(&profile),
+        settings: profile.settings.iter().map(outline_setting).collect(),
+        reads: reads::of(&profile).into_iter().map(outline_read).collect(),
+        name: profile.name,
+        description: profile.description,
+    })
+}
+
+fn load(host: &dyn Host, name: &str) -> Result<Profile> {
+    profile::parse(name, &profile::source(host, name)?)
+}
+
+/// Each id once, though several providers may share a check.
+fn check_ids(profile: &Profile) -> Vec<String> {
+    let of_providers = profile.providers.iter().flat_map(|it| &it.checks);
+    let all = of_providers.chain(&profile.checks);
+    let mut ids = Vec::new();
+    text::extend_new(&mut ids, all.map(|check| check.id.clone()).collect());
+    ids
+}
+
+fn outline_setting(setting: &Setting) -> OutlinedSetting {
+    OutlinedSetting {
+        key: setting.key.clone(),
+        description: setting.description.clone(),
+        default: setting.default.clone(),
+        values: setting.values.clone(),
+    }
+}
+
+fn outline_read(read: reads::Read) -> OutlinedRead {
+    OutlinedRead {
+        kind: read.kind.to_string(),
+        name: read.name,
+        access: read.access.to_string(),
+    }
+}

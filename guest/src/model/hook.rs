@@ -1,0 +1,36 @@
+//! The request and the reply of `hook`.
+
+use serde_json::Value;
+
+use super::{Detection, Error, Readiness};
+
+/// What a hook's command line asks for.
+pub struct Hook {
+    pub profiles: Vec<String>,
+    /// Each profile takes those that it declares.
+    pub settings: Vec<(String, String)>,
+    /// `TOOL` or `TOOL(COMMAND)`, with wildcards.
+    pub gates: Vec<String>,
+}
+
+/// What a hook has to say.
+#[derive(Default)]
+pub struct HookReply {
+    pub message: Option<(Notice, Envelope)>,
+    /// Why each unusable profile could not be used.
+    pub errors: Vec<Error>,
+}
+
+/// What the model should learn.
+pub enum Notice {
+    /// The session has begun.
+    Start {
+        detection: Box<Detection>,
+        reports: Vec<Readiness>,
+    },
+    /// These profiles are blocked, so the tool call may not run.
+    Refusal(Vec<Readiness>),
+}
+
+/// Puts the words of a notice where the client looks for them.
+pub type Envelope = Box<dyn FnOnce(&str) -> Value>;

@@ -1,0 +1,32 @@
+//! The report of `profile show`.
+
+use serde::Serialize;
+
+/// What a profile declares, and what checking it would read.
+#[derive(Serialize)]
+pub struct Outline {
+    pub name: String,
+    pub description: String,
+    pub providers: Vec<String>,
+    pub integrations: Vec<String>,
+    pub checks: Vec<String>,
+    pub settings: Vec<OutlinedSetting>,
+    pub reads: Vec<OutlinedRead>,
+}
+
+/// A setting that `--set` may give.
+#[derive(Serialize)]
+pub struct OutlinedSetting {
+    pub key: String,
+    pub description: String,
+    pub default: Option<String>,
+    pub values: Vec<String>,
+}
+
+/// One thing that the profile looks at, and how much of it can reach a report.
+#[derive(Serialize)]
+pub struct OutlinedRead {
+    pub kind: String,
+    pub name: String,
+    pub access: String,
+}
