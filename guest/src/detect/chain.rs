@@ -1,170 +1,107 @@
-//! Decides which sightings count, and puts the agents in order.
+//! Puts the agents that were found in order.
 
 use std::cmp::Reverse;
 
 use super::ancestry::Ancestor;
-use super::sightings::{Sighting, Sightings};
-use crate::data::{Agent, Grade, Kind, Means};
+use super::sightings::Sightings;
+use crate::data::{Agent, Kind};
 
-/// Agent ids, innermost first.
 #[derive(Default)]
 pub struct Chain {
+    /// Agent ids, innermost first.
     pub ids: Vec<String>,
+    /// Whether ancestry proved that order.
     pub ordered: bool,
 }
 
-/// A client's own message proves that it is the one calling.
-fn is_direct(sighting: &Sighting) -> bool {
-    matches!(sighting.signal.kind, Kind::Mcp | Kind::Hook)
-}
-
-impl Sightings {
-    /// Every agent that something still speaks for, in the table's order.
-    pub fn identified(&self) -> Vec<&str> {
-        let sighted = self
-            .all
-            .iter()
-            .filter(|it| it.identifies())
-            .filter_map(|it| Some(it.agent?.id));
-        let mut ids = Vec::new();
-        for id in sighted.chain(self.declared.iter().map(|it| it.id.as_str())) {
-            if !ids.contains(&id) {
-                ids.push(id);
-            }
+impl Chain {
+    pub fn of(sightings: &Sightings, ancestors: &[Ancestor]) -> Self {
+        let found = sightings.identified();
+        let mut chain = Self::from_ancestry(ancestors, &found);
+        if let Some(caller) = direct_caller(sightings) {
+            chain.put_innermost(caller);
         }
-        ids
-    }
 
-    /// The strongest grade among what identifies an agent.
-    pub fn grade(&self, id: &str) -> Option<Grade> {
-        let declared = self.declared.iter().filter(|it| it.id == id);
-        let declared = declared.map(|it| {
-            if it.agent.is_some() {
-                Grade::VendorSource
-            } else {
-                Grade::PeerOnly
-            }
-        });
-        self.all
-            .iter()
-            .filter(|it| it.is_of(id) && it.identifies())
-            .map(|it| it.signal.grade)
-            .chain(declared)
-            .max()
-    }
-
-    fn overrule(&mut self, note: &str, applies: impl Fn(&Sighting) -> bool) {
-        for sighting in self
-            .all
-            .iter_mut()
-            .filter(|it| it.overruled.is_none() && applies(it))
-        {
-            sighting.overruled = Some(note.into());
-        }
-    }
-
-    /// Sets aside what is imitated, stale or too weak. Gives the declarations that went with it.
-    pub fn weigh(
-        &mut self,
-        ancestors_known: bool,
-        at_terminal: bool,
-    ) -> Vec<(super::declared::Declared, &'static str)> {
-        let found: Vec<&'static Agent> = self
-            .identified()
+        let (variants, mut others): (Vec<&str>, Vec<&str>) = found
             .into_iter()
-            .filter_map(Agent::find)
-            .collect();
-        for agent in found.iter().filter(|agent| !agent.imitates.is_empty()) {
-            self.overrule(&format!("{} sets it too", agent.name), |it| {
-                agent.imitates.contains(&it.signal.key)
-            });
+            .filter(|id| !chain.ids.iter().any(|placed| placed == id))
+            .partition(|id| Agent::find(id).is_some_and(|it| !it.built_on.is_empty()));
+        others.sort_by_key(|id| Reverse(sightings.grade(id)));
+        chain.put_outermost(&others);
+        for variant in variants.into_iter().filter_map(Agent::find) {
+            chain.put_in_place_of_its_base(variant);
         }
-        let in_editor = self.all.iter().any(|it| it.shows(Means::Editor));
-        let mut stale = Vec::new();
-        for agent in found.iter().filter(|_| at_terminal) {
-            let mut proof = self
-                .all
-                .iter()
-                .filter(|it| it.is_of(agent.id) && it.identifies());
-            let note = match proof.all(|it| it.signal.kind == Kind::Env) {
-                true if agent.always_an_ancestor && ancestors_known => {
-                    "a person has the terminal, and the agent is no ancestor"
-                }
-                true if in_editor && self.grade(agent.id) == Some(Grade::FalsePositiveProne) => {
-                    "an editor gives it to people's terminals"
-                }
-                _ => continue,
-            };
-            self.overrule(note, |it| it.is_of(agent.id));
-            stale.extend(
-                self.declared
-                    .extract_if(.., |it| it.id == agent.id)
-                    .map(|declared| (declared, note)),
-            );
-        }
-        let is_other = |id: &str, of: &Sighting| {
-            Agent::find(id).is_none_or(|it| !of.is_of(it.id) && !of.is_of(it.built_on))
-        };
-        for index in 0..self.all.len() {
-            let sighting = &self.all[index];
-            if sighting.shows(Means::Fallback)
-                && self.identified().iter().any(|id| is_other(id, sighting))
-            {
-                self.all[index].overruled = Some("another agent was found".into());
-            }
-        }
-        stale
+        chain
     }
 
-    pub fn chain(&self, ancestors: &[Ancestor]) -> Chain {
-        let found = self.identified();
-        let mut ids: Vec<&str> = Vec::new();
+    /// Adjacent processes of one agent are one run.
+    fn from_ancestry(ancestors: &[Ancestor], found: &[&str]) -> Self {
+        let mut ids = Vec::new();
         let mut previous: Option<&Ancestor> = None;
         for ancestor in ancestors.iter().filter(|it| found.contains(&it.agent.id)) {
-            if !previous.is_some_and(|it| {
-                it.agent.id == ancestor.agent.id && it.depth + 1 == ancestor.depth
-            }) {
-                ids.push(ancestor.agent.id);
+            let continues_run = previous.is_some_and(|child| {
+                child.agent.id == ancestor.agent.id && ancestor.is_parent_of(child)
+            });
+            if !continues_run {
+                ids.push(ancestor.agent.id.into());
             }
             previous = Some(ancestor);
         }
-        let by_ancestry = !ids.is_empty();
-        // The last in the table is the most specific: an editor may pass on another agent's transcript.
-        let caller = self
-            .all
-            .iter()
-            .rev()
-            .find(|it| it.identifies() && is_direct(it))
-            .and_then(|it| it.agent);
-        if let Some(caller) = caller.filter(|caller| ids.first() != Some(&caller.id)) {
-            ids.insert(0, caller.id);
-        }
+        let ordered = !ids.is_empty();
+        Self { ids, ordered }
+    }
 
-        let is_variant =
-            |id: &&str| Agent::find(id).is_some_and(|agent| !agent.built_on.is_empty());
-        let (variants, mut unplaced): (Vec<&str>, _) = found
-            .into_iter()
-            .filter(|id| !ids.contains(id))
-            .partition(is_variant);
-        unplaced.sort_by_key(|id| Reverse(self.grade(id)));
-        // An agent that would show as an ancestor, and does not, is beyond a sandbox's edge: outside all that do.
-        let is_beyond = |id: &str| Agent::find(id).is_some_and(|agent| agent.always_an_ancestor);
-        let mut ordered =
-            by_ancestry && unplaced.len() <= 1 && unplaced.iter().all(|id| is_beyond(id));
-        ids.extend(unplaced);
-
-        for variant in variants.into_iter().filter_map(Agent::find) {
-            match ids.iter().rposition(|id| *id == variant.built_on) {
-                Some(outermost) => ids[outermost] = variant.id,
-                None => {
-                    ids.push(variant.id);
-                    ordered = false;
-                }
-            }
-        }
-        Chain {
-            ids: ids.into_iter().map(String::from).collect(),
-            ordered,
+    fn put_innermost(&mut self, agent: &Agent) {
+        if self.innermost() != Some(agent.id) {
+            self.ids.insert(0, agent.id.into());
         }
     }
+
+    /// An agent that would show as an ancestor, and does not, is beyond a sandbox's edge: outside all that do. The
+    /// place of any other is a guess.
+    fn put_outermost(&mut self, ids: &[&str]) {
+        self.ordered &= match ids {
+            [] => true,
+            [only] => Agent::find(only).is_some_and(|agent| agent.always_an_ancestor),
+            _ => false,
+        };
+        self.ids.extend(ids.iter().copied().map(String::from));
+    }
+
+    fn put_in_place_of_its_base(&mut self, variant: &Agent) {
+        match self.ids.iter().rposition(|id| id == variant.built_on) {
+            Some(outermost) => self.ids[outermost] = variant.id.into(),
+            None => {
+                self.ids.push(variant.id.into());
+                self.ordered = false;
+            }
+        }
+    }
+
+    pub fn innermost(&self) -> Option<&str> {
+        self.ids.first().map(String::as_str)
+    }
+
+    /// The nearest adjacent processes of the innermost agent.
+    pub fn innermost_run(&self, ancestors: Vec<Ancestor>) -> Vec<Ancestor> {
+        let Some(agent) = self.innermost().and_then(Agent::find) else {
+            return Vec::new();
+        };
+        let mut run: Vec<Ancestor> = Vec::new();
+        for ancestor in ancestors {
+            let is_own = [agent.id, agent.built_on].contains(&ancestor.agent.id);
+            if is_own && run.last().is_none_or(|child| ancestor.is_parent_of(child)) {
+                run.push(ancestor);
+            }
+        }
+        run
+    }
+}
+
+/// A client's own message proves that it is the one calling. Of several, the last in the table is the most specific:
+/// an editor may pass on another agent's transcript.
+fn direct_caller(sightings: &Sightings) -> Option<&'static Agent> {
+    let mut proof = sightings.all.iter().filter(|it| it.identifies());
+    let message = proof.rfind(|it| matches!(it.signal.kind, Kind::Mcp | Kind::Hook))?;
+    message.agent
 }

@@ -1,6 +1,8 @@
 //! The variables in which an agent names itself. They have no agreed grammar.
 
+use super::evidence;
 use crate::data::{AGENTS, Agent};
+use crate::model::{Aspect, Evidence, SignSource};
 use crate::text;
 
 pub struct Declared {
@@ -12,44 +14,76 @@ pub struct Declared {
     pub surface: Option<String>,
 }
 
-/// Reads `name`, `name@1.2`, `name/1.2`, `name_1-2_role` and `name_surface_agent`.
-pub fn parse(variable: &'static str, value: &str) -> Option<Declared> {
-    let value = Some(value.trim()).filter(|value| text::is_truthy(value))?;
-    let is_version = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    let (mut name, mut version, mut surface) = (value, None, None);
-    if let Some((before, after)) = value
-        .rsplit_once(['@', '/'])
-        .filter(|(_, after)| is_version(after.trim_start_matches('v')))
-    {
-        (name, version) = (before, Some(after.into()));
-    } else if let Some((before, middle)) = value
-        .rsplit_once('_')
-        .and_then(|(rest, _role)| rest.rsplit_once('_'))
-    {
-        if is_version(middle) {
-            (name, version) = (before, Some(middle.replacen('-', ".", 2)));
-        } else if listed(before).is_some() && listed(value).is_none() {
-            (name, surface) = (before, Some(middle.into()));
-        }
+impl Declared {
+    pub fn evidence(&self) -> Evidence {
+        evidence(SignSource::Env, self.variable, Aspect::Agent, &self.id)
     }
-    let agent = listed(name);
+}
+
+#[derive(Default)]
+struct Parts<'a> {
+    name: &'a str,
+    version: Option<String>,
+    surface: Option<String>,
+}
+
+pub fn parse(variable: &'static str, value: &str) -> Option<Declared> {
+    let value = value.trim();
+    if !text::is_truthy(value) {
+        return None;
+    }
+    let parts = with_version(value)
+        .or_else(|| with_role(value))
+        .unwrap_or(Parts {
+            name: value,
+            ..Parts::default()
+        });
+
+    let agent = listed(parts.name);
     let id = match agent {
         Some(agent) => agent.id.into(),
-        None if variable != AGENTS.name_variable && variable != AGENTS.override_variable => {
-            return None;
-        }
-        None if name.is_empty() || text::is_among(name, &["1", "true", "yes", "on"]) => {
-            "unknown".into()
-        }
-        None => text::shorten(&text::printable(name), 64),
+        None if variable == AGENTS.short_name_variable => return None,
+        None => unlisted_id(parts.name),
     };
     Some(Declared {
         variable,
         agent,
         id,
-        version,
-        surface,
+        version: parts.version,
+        surface: parts.surface,
     })
+}
+
+/// `name@1.2` and `name/1.2`.
+fn with_version(value: &str) -> Option<Parts<'_>> {
+    let (name, version) = value.rsplit_once(['@', '/'])?;
+    is_version(version.trim_start_matches('v')).then(|| Parts {
+        name,
+        version: Some(version.into()),
+        surface: None,
+    })
+}
+
+/// `name_1-2_role` and `name_surface_role`.
+fn with_role(value: &str) -> Option<Parts<'_>> {
+    let (rest, _role) = value.rsplit_once('_')?;
+    let (name, middle) = rest.rsplit_once('_')?;
+    let mut parts = Parts {
+        name,
+        ..Parts::default()
+    };
+    if is_version(middle) {
+        parts.version = Some(middle.replacen('-', ".", 2));
+    } else if listed(name).is_some() && listed(value).is_none() {
+        parts.surface = Some(middle.into());
+    } else {
+        return None;
+    }
+    Some(parts)
+}
+
+fn is_version(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn listed(name: &str) -> Option<&'static Agent> {
@@ -58,4 +92,11 @@ fn listed(name: &str) -> Option<&'static Agent> {
         .agents
         .iter()
         .find(|agent| agent.id == name || agent.aliases.contains(&name.as_str()))
+}
+
+fn unlisted_id(name: &str) -> String {
+    if name.is_empty() || text::is_among(name, &["1", "true", "yes", "on"]) {
+        return "unknown".into();
+    }
+    text::shorten(&text::printable(name), 64)
 }

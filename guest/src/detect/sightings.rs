@@ -1,11 +1,13 @@
 //! Tests every signal of the table against the world.
 
+use std::ptr;
+
 use super::ancestry::{Ancestor, program_name};
 use super::declared::{self, Declared};
-use crate::data::{AGENTS, Agent, Kind, Means, Signal};
+use crate::data::{AGENTS, Agent, Grade, Kind, Means, Signal};
 use crate::model::{Aspect, Evidence, SignSource};
 use crate::parse::{json, prompt};
-use crate::world::{Fault, Machine};
+use crate::world::{Denied, Fault, Machine};
 use crate::{secrets, text};
 
 /// A signal that matched.
@@ -22,6 +24,11 @@ pub struct Sighting {
 impl Sighting {
     pub fn is_of(&self, id: &str) -> bool {
         self.agent.is_some_and(|agent| agent.id == id)
+    }
+
+    /// Whether it speaks of the agent `id`, or of the one that this agent is built on.
+    pub fn concerns(&self, id: &str) -> bool {
+        self.is_of(id) || Agent::find(id).is_some_and(|agent| self.is_of(agent.built_on))
     }
 
     pub fn shows(&self, meaning: Means) -> bool {
@@ -54,113 +61,112 @@ impl Sighting {
 pub struct Sightings {
     pub all: Vec<Sighting>,
     pub declared: Vec<Declared>,
+    /// Declarations that do not count, each with the reason.
+    pub withdrawn: Vec<(Declared, &'static str)>,
     /// Agents with a file signal that could not be tested.
     pub unseen: Vec<&'static Agent>,
 }
 
+impl Sightings {
+    pub fn showing(&self, meaning: Means) -> impl Iterator<Item = &Sighting> {
+        self.all.iter().filter(move |it| it.shows(meaning))
+    }
+
+    pub fn proof_of(&self, id: &str) -> impl Iterator<Item = &Sighting> {
+        let own = self.all.iter().filter(move |it| it.is_of(id));
+        own.filter(|it| it.identifies())
+    }
+
+    /// Every agent that something still speaks for, in the table's order.
+    pub fn identified(&self) -> Vec<&str> {
+        let proof = self.all.iter().filter(|it| it.identifies());
+        let sighted = proof.filter_map(|it| it.agent).map(|agent| agent.id);
+        let declared = self.declared.iter().map(|it| it.id.as_str());
+        let mut ids = Vec::new();
+        text::extend_new(&mut ids, sighted.chain(declared).collect());
+        ids
+    }
+
+    /// The strongest grade among what identifies an agent.
+    pub fn grade(&self, id: &str) -> Option<Grade> {
+        let declared = self.declared.iter().filter(|it| it.id == id);
+        let declared = declared.map(|it| match it.agent {
+            Some(_) => Grade::VendorSource,
+            None => Grade::PeerOnly,
+        });
+        let sighted = self.proof_of(id).map(|it| it.signal.grade);
+        sighted.chain(declared).max()
+    }
+
+    pub fn may_hide_an_environment(&self) -> bool {
+        self.unseen.iter().any(|it| !it.environment.is_empty())
+    }
+}
+
+/// What a signal matched.
+struct Match {
+    key: String,
+    value: Option<String>,
+}
+
+impl Match {
+    fn new(key: &str, value: Option<&str>) -> Self {
+        Self {
+            key: key.into(),
+            value: value.map(String::from),
+        }
+    }
+}
+
 pub fn collect(machine: &Machine, ancestors: &[Ancestor]) -> Sightings {
     let general = AGENTS.signals.iter().map(|signal| (None, signal));
-    let own = AGENTS.agents.iter().flat_map(|agent| {
-        agent
-            .signals
-            .iter()
-            .map(move |signal| (Some(agent), signal))
-    });
-    let signals = general.chain(own);
+    let own = AGENTS.own_signals();
+    let signals = general.chain(own.map(|(agent, signal)| (Some(agent), signal)));
 
+    // The host is asked for all variables in one call. The values come back in the order in which they are used.
     let naming = [AGENTS.name_variable, AGENTS.short_name_variable];
-    let variables = signals
-        .clone()
-        .filter(|(_, signal)| signal.kind == Kind::Env)
-        .map(|(_, signal)| signal.key);
-    let names: Vec<&str> = naming.into_iter().chain(variables).collect();
+    let mut names = naming.to_vec();
+    let variables = signals.clone().filter(|(_, it)| it.kind == Kind::Env);
+    names.extend(variables.map(|(_, signal)| signal.key));
     let mut values = machine.peek_vars(&names).unwrap_or_default().into_iter();
 
     let mut found = Sightings::default();
-    for (variable, value) in naming.into_iter().zip(&mut values) {
-        let value = secrets::scrub(&value.unwrap_or_default());
-        found.declared.extend(
-            declared::parse(variable, &value).inspect(|_| machine.note_var(variable, &value)),
-        );
+    for name in naming {
+        let value = values.next().flatten();
+        found.declared.extend(declaration(machine, name, value));
     }
     for (agent, signal) in signals {
-        let mut add = |key: &str, value| {
+        let matched = match signal.kind {
+            Kind::Env => variable(machine, signal, values.next().flatten()),
+            Kind::Process | Kind::Script => process(ancestors, signal),
+            Kind::Arg => argument(ancestors, agent, signal),
+            Kind::Mcp => mcp_client(machine, signal),
+            Kind::Hook => hook_field(machine, signal),
+            Kind::Tool => tool(machine, signal),
+            Kind::Prompt => prompt_block(machine, signal),
+            Kind::File => file(machine, signal).unwrap_or_else(|Denied| {
+                found.unseen.extend(agent);
+                None
+            }),
+        };
+        if let Some(Match { key, value }) = matched {
             found.all.push(Sighting {
                 agent,
                 signal,
-                key: key.into(),
+                key,
                 value,
                 overruled: None,
-            })
-        };
-        let own_processes = ancestors
-            .iter()
-            .filter(|it| agent.is_some_and(|agent| std::ptr::eq(agent, it.agent)));
-        match signal.kind {
-            Kind::Env => {
-                if let Some(value) = values
-                    .next()
-                    .flatten()
-                    .and_then(|value| variable(machine, signal, &value))
-                {
-                    add(signal.key, Some(value));
-                }
-            }
-            Kind::Process | Kind::Script => {
-                if let Some(ancestor) = own_processes
-                    .clone()
-                    .find(|it| std::ptr::eq(it.signal, signal))
-                {
-                    add(program_name(&ancestor.program), None);
-                }
-            }
-            Kind::Arg => {
-                if let Some(ancestor) = own_processes.clone().find(|it| it.has_flag(signal.key)) {
-                    add(
-                        &format!("{} {}", program_name(&ancestor.program), signal.key),
-                        None,
-                    );
-                }
-            }
-            Kind::Mcp => {
-                if let Some(client) = machine.mcp_client()
-                    && let Some(name) = client["name"]
-                        .as_str()
-                        .filter(|name| text::glob(signal.key, name))
-                {
-                    add(name, json::text(&client["version"]).map(String::from));
-                }
-            }
-            Kind::Hook => {
-                if let Some(value) = machine
-                    .hook_field(signal.key)
-                    .filter(|it| accepts(signal.is, &it.replace('\\', "/")))
-                {
-                    add(signal.key, Some(value.into()));
-                }
-            }
-            Kind::Tool => {
-                if let Some(name) = machine
-                    .tools()
-                    .names
-                    .iter()
-                    .find(|name| text::glob(signal.key, name))
-                {
-                    add(name, None);
-                }
-            }
-            Kind::Prompt if block_holds_word(machine, signal) => add(signal.key, None),
-            Kind::Prompt => {}
-            Kind::File => {
-                match signal_path(machine, signal.key).map(|path| (machine.locate(&path), path)) {
-                    Some((Ok(_), path)) => add(&path, None),
-                    Some((Err(Fault::Denied), _)) => found.unseen.extend(agent),
-                    _ => {}
-                }
-            }
+            });
         }
     }
     found
+}
+
+fn declaration(machine: &Machine, name: &'static str, value: Option<String>) -> Option<Declared> {
+    let value = secrets::scrub(&value?);
+    let declared = declared::parse(name, &value)?;
+    machine.note_var(name, &value);
+    Some(declared)
 }
 
 fn accepts(patterns: &[&str], value: &str) -> bool {
@@ -172,38 +178,67 @@ fn accepts(patterns: &[&str], value: &str) -> bool {
 }
 
 /// A variable that does not match is not noted: a prompt string or a deployment name is nobody's business.
-fn variable(machine: &Machine, signal: &Signal, value: &str) -> Option<String> {
-    let second = || {
-        signal.and_env.is_empty()
-            || machine
-                .var(signal.and_env)
-                .is_some_and(|it| accepts(signal.and_is, &it))
-    };
-    (accepts(signal.is, value) && second()).then(|| {
-        machine.note_var(signal.key, value);
-        secrets::scrub(value.trim())
-    })
+fn variable(machine: &Machine, signal: &Signal, value: Option<String>) -> Option<Match> {
+    let value = value.filter(|value| accepts(signal.is, value))?;
+    if !signal.and_env.is_empty() && !accepts(signal.and_is, &machine.var(signal.and_env)?) {
+        return None;
+    }
+    machine.note_var(signal.key, &value);
+    Some(Match::new(signal.key, Some(&secrets::scrub(value.trim()))))
 }
 
-fn block_holds_word(machine: &Machine, signal: &Signal) -> bool {
-    let Some(prompt) = machine.peek_prompt() else {
-        return false;
-    };
-    let blocks = prompt::blocks(prompt, signal.key);
-    let mut words = blocks
+fn process(ancestors: &[Ancestor], signal: &Signal) -> Option<Match> {
+    let ancestor = ancestors.iter().find(|it| ptr::eq(it.signal, signal))?;
+    Some(Match::new(program_name(&ancestor.program), None))
+}
+
+fn argument(ancestors: &[Ancestor], agent: Option<&Agent>, signal: &Signal) -> Option<Match> {
+    let id = agent?.id;
+    let mut own = ancestors.iter().filter(|it| it.agent.id == id);
+    let ancestor = own.find(|it| it.has_flag(signal.key))?;
+    let program = program_name(&ancestor.program);
+    Some(Match::new(&format!("{program} {}", signal.key), None))
+}
+
+fn mcp_client(machine: &Machine, signal: &Signal) -> Option<Match> {
+    let client = machine.mcp_client()?;
+    let name = client["name"].as_str()?;
+    text::glob(signal.key, name).then(|| Match::new(name, json::text(&client["version"])))
+}
+
+fn hook_field(machine: &Machine, signal: &Signal) -> Option<Match> {
+    let value = machine.hook_field(signal.key)?;
+    accepts(signal.is, &value.replace('\\', "/")).then(|| Match::new(signal.key, Some(value)))
+}
+
+fn tool(machine: &Machine, signal: &Signal) -> Option<Match> {
+    let names = &machine.tools().names;
+    let name = names.iter().find(|name| text::glob(signal.key, name))?;
+    Some(Match::new(name, None))
+}
+
+fn prompt_block(machine: &Machine, signal: &Signal) -> Option<Match> {
+    let blocks = prompt::blocks(machine.peek_prompt()?, signal.key);
+    let word = blocks
         .iter()
-        .flat_map(|block| block.split(|c: char| !c.is_ascii_alphanumeric()));
-    let word = words.find(|word| text::is_among(word, signal.is));
-    word.inspect(|word| {
-        machine.note(|recording| recording.prompt(format!("<{0}>{word}</{0}>", signal.key)))
-    })
-    .is_some()
+        .flat_map(|block| block.split(|c: char| !c.is_ascii_alphanumeric()))
+        .find(|word| text::is_among(word, signal.is))?;
+    machine.note(|recording| recording.prompt(format!("<{0}>{word}</{0}>", signal.key)));
+    Some(Match::new(signal.key, None))
 }
 
-fn signal_path(machine: &Machine, key: &str) -> Option<String> {
-    match key.strip_prefix("~session/") {
-        Some(rest) => Some(machine.paths.join(&session_home(machine)?, rest)),
-        None => machine.paths.absolute(key),
+fn file(machine: &Machine, signal: &Signal) -> Result<Option<Match>, Denied> {
+    let path = match signal.key.strip_prefix("~session/") {
+        Some(rest) => session_home(machine).map(|home| machine.paths.join(&home, rest)),
+        None => machine.paths.absolute(signal.key),
+    };
+    let Some(path) = path else {
+        return Ok(None);
+    };
+    match machine.locate(&path) {
+        Ok(_) => Ok(Some(Match::new(&path, None))),
+        Err(Fault::Denied) => Err(Denied),
+        Err(_) => Ok(None),
     }
 }
 

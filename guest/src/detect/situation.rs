@@ -1,10 +1,13 @@
-//! Fills in the report once the chain is known: the agent's details, the role, who is watching and how to ask.
+//! Makes the report once the chain is known: the agent's details, the role, who is watching and how to ask.
 
-use super::evidence;
+use super::chain::Chain;
+use super::declared::Declared;
 use super::sightings::{Sighting, Sightings};
+use super::{evidence, set_aside};
 use crate::data::{AGENTS, Agent, Grade, Kind, Means};
 use crate::model::{
-    self, Aspect, Capability, Channel, Confidence, Detection, Network, Role, SignSource,
+    self, Aspect, Capability, Channel, Confidence, Detection, Evidence, Network, Role, SCHEMA,
+    SignSource,
 };
 use crate::text;
 use crate::world::Machine;
@@ -14,105 +17,117 @@ const ROLES: [(Means, Role); 3] = [
     (Means::McpServer, Role::McpServer),
     (Means::Shell, Role::Shell),
 ];
+const MAX_DETAIL_CHARS: usize = 128;
 
 pub struct Situation<'a> {
     pub machine: &'a Machine<'a>,
     pub sightings: &'a Sightings,
-    pub chain: &'a [String],
+    pub chain: &'a Chain,
     pub at_terminal: bool,
 }
 
-/// Whether a sighting speaks of the agent `id`, or of the one that it is built on.
-pub fn concerns(sighting: &Sighting, id: &str) -> bool {
-    sighting.is_of(id) || Agent::find(id).is_some_and(|agent| sighting.is_of(agent.built_on))
-}
+/// The report's evidence. Each method that decides a field adds its own.
+type Cited = Vec<Evidence>;
 
 impl Situation<'_> {
-    fn showing(&self, meaning: Means) -> impl Iterator<Item = &Sighting> {
-        self.sightings
-            .all
-            .iter()
-            .filter(move |it| it.shows(meaning))
+    pub fn report(&self) -> Detection {
+        let mut cited = self.identity_evidence();
+        let environment = self.environment(&mut cited);
+        let is_offline = self.cite(Means::Offline, Aspect::Network, "disabled", &mut cited);
+        let is_ci = self.cite(Means::Ci, Aspect::Ci, "true", &mut cited);
+        let attended = self.attended(is_ci, &mut cited);
+        let role = self.role(&mut cited);
+        let ask = self.channel(attended, role, &mut cited);
+        Detection {
+            schema: SCHEMA,
+            agent: self.chain.innermost().map(|id| self.agent(id)),
+            chain: self.chain.ids.clone(),
+            chain_ordered: self.chain.ordered,
+            environment,
+            role,
+            attended,
+            ci: (!self.machine.denies(Capability::Env)).then_some(is_ci),
+            network: is_offline.then_some(Network::Disabled),
+            ask,
+            evidence: cited,
+            warnings: Vec::new(),
+        }
     }
 
-    pub fn of_innermost(&self, meaning: Means) -> Option<&Sighting> {
-        self.showing(meaning)
-            .find(|it| self.chain.first().is_some_and(|id| concerns(it, id)))
+    pub fn project_variable(&self) -> Option<String> {
+        self.innermost_value(Means::Project)
     }
 
-    fn of_any(&self, meaning: Means) -> Option<&Sighting> {
-        self.showing(meaning)
-            .find(|it| it.agent.is_none() || self.chain.iter().any(|id| concerns(it, id)))
+    fn is_of_innermost(&self, sighting: &Sighting) -> bool {
+        let innermost = self.chain.innermost();
+        innermost.is_some_and(|id| sighting.concerns(id))
     }
 
-    /// Sets every field but the chain, and adds the evidence for each.
-    pub fn describe(&self, report: &mut Detection) {
-        report.agent = self.chain.first().map(|id| self.agent(id));
-        let mut cite = |sighting: Option<&Sighting>, field, supports| {
-            report
-                .evidence
-                .extend(sighting.map(|it| it.evidence(field, supports)));
-            sighting.is_some()
-        };
-        let own_environment = self
-            .chain
-            .iter()
-            .filter_map(|id| Agent::find(id))
-            .find(|it| !it.environment.is_empty());
-        report.environment = match own_environment {
-            Some(agent) => agent.environment,
-            None if cite(
-                self.of_any(Means::Desktop),
-                Aspect::Environment,
-                AGENTS.desktop_environment,
-            ) =>
-            {
-                AGENTS.desktop_environment
-            }
-            None => AGENTS.default_environment,
-        };
-        report.network = cite(self.of_any(Means::Offline), Aspect::Network, "disabled")
-            .then_some(Network::Disabled);
-        let is_ci = cite(self.of_any(Means::Ci), Aspect::Ci, "true");
-        report.ci = (!self.machine.denies(Capability::Env)).then_some(is_ci);
-        report.attended = if cite(self.of_any(Means::Unattended), Aspect::Attended, "false")
-            || is_ci && self.chain.is_empty()
-        {
-            Some(false)
+    fn is_in_chain(&self, sighting: &Sighting) -> bool {
+        self.chain.ids.iter().any(|id| sighting.concerns(id))
+    }
+
+    fn of_innermost(&self, meaning: Means) -> Option<&Sighting> {
+        let mut showing = self.sightings.showing(meaning);
+        showing.find(|it| self.is_of_innermost(it))
+    }
+
+    fn innermost_value(&self, meaning: Means) -> Option<String> {
+        self.of_innermost(meaning)?.value.clone()
+    }
+
+    /// Whether a signal of no agent, or of any in the chain, has this meaning. If so, it is cited.
+    fn cite(&self, meaning: Means, field: Aspect, supports: &str, cited: &mut Cited) -> bool {
+        let mut showing = self.sightings.showing(meaning);
+        let found = showing.find(|it| it.agent.is_none() || self.is_in_chain(it));
+        cited.extend(found.map(|it| it.evidence(field, supports)));
+        found.is_some()
+    }
+
+    fn identity_evidence(&self) -> Cited {
+        let declared = self.sightings.declared.iter().map(Declared::evidence);
+        let sighted = self.sightings.all.iter();
+        let sighted = sighted.filter_map(|it| self.bearing_on_identity(it));
+        let withdrawn = self.sightings.withdrawn.iter();
+        let withdrawn = withdrawn.map(|(declared, note)| set_aside(declared.evidence(), note));
+        declared.chain(sighted).chain(withdrawn).collect()
+    }
+
+    fn bearing_on_identity(&self, sighting: &Sighting) -> Option<Evidence> {
+        let id = sighting.agent?.id;
+        let means = |meaning| sighting.signal.means(meaning);
+        let in_chain = self.is_in_chain(sighting);
+        if means(Means::Identity) || means(Means::Fallback) || means(Means::Place) && in_chain {
+            Some(sighting.evidence(Aspect::Agent, id))
+        } else if means(Means::Hint) && !in_chain {
+            let note = "also present when this agent is not running";
+            Some(set_aside(sighting.evidence(Aspect::Agent, id), note))
+        } else if sighting.shows(Means::Version) && in_chain {
+            Some(sighting.evidence(Aspect::Version, id))
         } else {
-            (cite(self.of_any(Means::Attended), Aspect::Attended, "true")
-                || self.chain.is_empty() && self.at_terminal)
-                .then_some(true)
-        };
-        self.role(report);
-        report.ask = self.channel(report);
+            None
+        }
     }
 
     fn agent(&self, id: &str) -> model::Agent {
         let listed = Agent::find(id);
-        let is_own = |declared: &&super::declared::Declared| {
-            declared.id == id || listed.is_some_and(|it| it.built_on == declared.id)
+        let base = listed.map(|agent| agent.built_on);
+        let mut declarations = self.sightings.declared.iter();
+        let declared = declarations.find(|it| it.id == id || base == Some(&it.id));
+
+        let session_id = match self.machine.hook_field("session_id") {
+            Some(told) => Some(told.into()),
+            None => self.innermost_value(Means::Session),
         };
-        let declared = self.sightings.declared.iter().find(is_own);
-        let value = |meaning| self.of_innermost(meaning).and_then(|it| it.value.clone());
-        let told_version = self
-            .of_innermost(Means::Version)
-            .filter(|it| it.signal.kind != Kind::Env);
-        let version = told_version
-            .and_then(|it| it.value.clone())
-            .or_else(|| declared?.version.clone());
-        let short = |value: Option<String>| value.map(|value| text::shorten(&value, 128));
+        let surface = self.innermost_value(Means::Surface);
+        let surface = surface.or_else(|| declared?.surface.clone());
+        let short = |value: String| text::shorten(&value, MAX_DETAIL_CHARS);
         model::Agent {
             id: id.into(),
             name: listed.map_or(id, |agent| agent.name).into(),
-            version: short(version.or_else(|| value(Means::Version))),
-            session_id: short(
-                self.machine
-                    .hook_field("session_id")
-                    .map(String::from)
-                    .or_else(|| value(Means::Session)),
-            ),
-            surface: short(value(Means::Surface).or_else(|| declared?.surface.clone())),
+            version: self.version(declared).map(short),
+            session_id: session_id.map(short),
+            surface: surface.map(short),
             confidence: match self.sightings.grade(id) {
                 Some(Grade::VendorSource) | None => Confidence::High,
                 Some(Grade::PeerOnly) => Confidence::Medium,
@@ -121,83 +136,97 @@ impl Situation<'_> {
         }
     }
 
-    fn role(&self, report: &mut Detection) {
-        let by_signal = |sighting: &Sighting| {
-            let is_relevant = sighting.agent.is_none()
-                || self.chain.first().is_some_and(|id| concerns(sighting, id));
-            let (_, role) = ROLES
-                .into_iter()
-                .find(|(meaning, _)| is_relevant && sighting.shows(*meaning))?;
-            Some((role, sighting.evidence(Aspect::Role, role.id())))
-        };
-        let found = if let Some(client) = self.machine.mcp_client() {
-            Some((
-                Role::McpServer,
-                evidence(
-                    SignSource::Mcp,
-                    client["name"].as_str().unwrap_or_default(),
-                    Aspect::Role,
-                    "mcp-server",
-                ),
-            ))
-        } else if self.machine.peek_hook_input().is_some() {
-            Some((
-                Role::Hook,
-                evidence(
-                    SignSource::Hook,
-                    self.machine
-                        .hook_field("hook_event_name")
-                        .unwrap_or("input"),
-                    Aspect::Role,
-                    "hook",
-                ),
-            ))
-        } else {
-            self.sightings.all.iter().find_map(by_signal)
-        };
-        report.role = found.as_ref().map(|(role, _)| *role);
-        report.evidence.extend(found.map(|(_, evidence)| evidence));
+    /// The client's own message comes first, because a variable may be inherited.
+    fn version(&self, declared: Option<&Declared>) -> Option<String> {
+        let sighting = self.of_innermost(Means::Version);
+        let message = sighting.filter(|it| it.signal.kind != Kind::Env);
+        message
+            .and_then(|it| it.value.clone())
+            .or_else(|| declared?.version.clone())
+            .or_else(|| sighting?.value.clone())
     }
 
-    fn channel(&self, report: &mut Detection) -> Channel {
-        if report.attended == Some(false) {
+    fn environment(&self, cited: &mut Cited) -> &'static str {
+        let mut agents = self.chain.ids.iter().filter_map(|id| Agent::find(id));
+        if let Some(agent) = agents.find(|it| !it.environment.is_empty()) {
+            return agent.environment;
+        }
+        let desktop = AGENTS.desktop_environment;
+        if self.cite(Means::Desktop, Aspect::Environment, desktop, cited) {
+            return desktop;
+        }
+        AGENTS.default_environment
+    }
+
+    fn attended(&self, is_ci: bool, cited: &mut Cited) -> Option<bool> {
+        let no_agent = self.chain.ids.is_empty();
+        if self.cite(Means::Unattended, Aspect::Attended, "false", cited) || is_ci && no_agent {
+            return Some(false);
+        }
+        let is_told = self.cite(Means::Attended, Aspect::Attended, "true", cited);
+        (is_told || no_agent && self.at_terminal).then_some(true)
+    }
+
+    fn role(&self, cited: &mut Cited) -> Option<Role> {
+        let message = self.role_by_message();
+        let (role, evidence) = message.or_else(|| self.role_by_signal())?;
+        cited.push(evidence);
+        Some(role)
+    }
+
+    fn role_by_message(&self) -> Option<(Role, Evidence)> {
+        let (role, source, key) = if let Some(client) = self.machine.mcp_client() {
+            let name = client["name"].as_str().unwrap_or_default();
+            (Role::McpServer, SignSource::Mcp, name)
+        } else if self.machine.peek_hook_input().is_some() {
+            let event = self.machine.hook_field("hook_event_name");
+            (Role::Hook, SignSource::Hook, event.unwrap_or("input"))
+        } else {
+            return None;
+        };
+        Some((role, evidence(source, key, Aspect::Role, role.id())))
+    }
+
+    fn role_by_signal(&self) -> Option<(Role, Evidence)> {
+        let all = self.sightings.all.iter();
+        let mut relevant = all.filter(|it| it.agent.is_none() || self.is_of_innermost(it));
+        relevant.find_map(|sighting| {
+            let (_, role) = ROLES.iter().find(|(meaning, _)| sighting.shows(*meaning))?;
+            Some((*role, sighting.evidence(Aspect::Role, role.id())))
+        })
+    }
+
+    fn channel(&self, attended: Option<bool>, role: Option<Role>, cited: &mut Cited) -> Channel {
+        if attended == Some(false) {
             return Channel::None;
         }
-        let declared = self
-            .machine
-            .mcp_client()
-            .and_then(|client| client["capabilities"]["elicitation"].as_object());
-        if declared.is_some_and(|modes| modes.is_empty() || modes.contains_key("form")) {
-            let hides_forms = self.of_innermost(Means::NoForms);
-            report
-                .evidence
-                .extend(hides_forms.map(|it| it.evidence(Aspect::Ask, "model")));
-            let innermost = self.chain.first().and_then(|id| Agent::find(id));
-            if hides_forms.is_none() && innermost.is_none_or(|agent| agent.shows_forms) {
-                report.evidence.push(evidence(
-                    SignSource::Mcp,
-                    "elicitation",
-                    Aspect::Ask,
-                    "elicitation",
-                ));
-                return Channel::Elicitation;
-            }
-        }
-        if report.agent.is_some() || report.role.is_some() {
+        let (channel, source, key) = if self.declares_forms() && self.shows_forms(cited) {
+            (Channel::Elicitation, SignSource::Mcp, "elicitation")
+        } else if !self.chain.ids.is_empty() || role.is_some() {
             return Channel::Model;
-        }
-        report.evidence.extend(self.at_terminal.then(|| {
-            evidence(
-                SignSource::Terminal,
-                "controlling terminal",
-                Aspect::Ask,
-                "terminal",
-            )
-        }));
-        if self.at_terminal {
-            Channel::Terminal
+        } else if self.at_terminal {
+            (Channel::Terminal, SignSource::Terminal, "controlling terminal")
         } else {
-            Channel::None
+            return Channel::None;
+        };
+        cited.push(evidence(source, key, Aspect::Ask, channel.id()));
+        channel
+    }
+
+    fn declares_forms(&self) -> bool {
+        let Some(client) = self.machine.mcp_client() else {
+            return false;
+        };
+        let modes = client["capabilities"]["elicitation"].as_object();
+        modes.is_some_and(|modes| modes.is_empty() || modes.contains_key("form"))
+    }
+
+    fn shows_forms(&self, cited: &mut Cited) -> bool {
+        if let Some(sighting) = self.of_innermost(Means::NoForms) {
+            cited.push(sighting.evidence(Aspect::Ask, Channel::Model.id()));
+            return false;
         }
+        let innermost = self.chain.innermost().and_then(Agent::find);
+        innermost.is_none_or(|agent| agent.shows_forms)
     }
 }
