@@ -17,18 +17,11 @@ fn main() -> Result<()> {
     for input in ["data", "profiles", "../wit/grants.json"] {
         println!("cargo::rerun-if-changed={input}");
     }
-    let mut code = String::new();
-    for (file, constant, name) in [
-        ("agents", "AGENTS", "Agents"),
-        ("launch", "LAUNCH", "Launch"),
-    ] {
-        let table: Table = fs::read_to_string(format!("data/{file}.toml"))?.parse()?;
-        writeln!(
-            code,
-            "pub static {constant}: {name} = {};",
-            record(name, &table)?
-        )?;
-    }
+    let agents: Table = fs::read_to_string("data/agents.toml")?.parse()?;
+    let mut code = format!(
+        "pub static AGENTS: Agents = {};",
+        record("Agents", &agents)?
+    );
     code += &grants()?;
     code += &profiles()?;
     Ok(fs::write(
@@ -69,7 +62,7 @@ fn record(name: &str, table: &Table) -> Result<String> {
             )?,
         }
     }
-    let rest = if ["Signal", "Agent", "Target"].contains(&name) {
+    let rest = if ["Signal", "Agent"].contains(&name) {
         format!("..{name}::BLANK")
     } else {
         String::new()

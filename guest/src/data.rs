@@ -19,6 +19,7 @@ pub struct Agents {
 pub struct Agent {
     pub id: &'static str,
     pub name: &'static str,
+    pub command: &'static str,
     pub aliases: &'static [&'static str],
     pub imitates: &'static [&'static str],
     pub built_on: &'static str,
@@ -34,6 +35,7 @@ impl Agent {
     pub const BLANK: Self = Self {
         id: "",
         name: "",
+        command: "",
         aliases: &[],
         imitates: &[],
         built_on: "",
@@ -48,9 +50,30 @@ impl Agent {
     pub fn find(id: &str) -> Option<&'static Self> {
         AGENTS.agents.iter().find(|agent| agent.id == id)
     }
+
+    /// An agent that `spawn` knows, by its command or its id.
+    pub fn launched_by(name: &str) -> Option<&'static Self> {
+        AGENTS
+            .launchable()
+            .find(|agent| agent.command == name || agent.id == name)
+    }
 }
 
 impl Agents {
+    /// Every agent's signals, in the table's order.
+    pub fn own_signals(&self) -> impl Iterator<Item = (&'static Agent, &'static Signal)> + Clone {
+        let of_agent = |agent: &'static Agent| agent.signals.iter().map(move |it| (agent, it));
+        self.agents.iter().flat_map(of_agent)
+    }
+
+    fn launchable(&self) -> impl Iterator<Item = &'static Agent> {
+        self.agents.iter().filter(|it| !it.command.is_empty())
+    }
+
+    pub fn commands(&self) -> Vec<&'static str> {
+        self.launchable().map(|agent| agent.command).collect()
+    }
+
     pub fn ids(&self) -> Vec<&'static str> {
         self.agents.iter().map(|agent| agent.id).collect()
     }
@@ -133,57 +156,6 @@ pub enum Means {
     Desktop,
     Ci,
     Editor,
-}
-
-/// `data/launch.toml`.
-pub struct Launch {
-    pub targets: &'static [Target],
-}
-
-pub struct Target {
-    pub program: &'static str,
-    pub agent: &'static str,
-    pub package: &'static str,
-    pub nested_variables: &'static [&'static str],
-    pub guard_variable: &'static str,
-    pub guard_versions: &'static str,
-    pub stripped_variable: &'static str,
-    pub stripping_versions: &'static str,
-    pub stripping_marker: &'static str,
-    pub login_variables: &'static [&'static str],
-    pub login_file: &'static str,
-    pub login_settings: &'static [&'static str],
-    pub login_probe: &'static [&'static str],
-}
-
-impl Target {
-    const BLANK: Self = Self {
-        program: "",
-        agent: "",
-        package: "",
-        nested_variables: &[],
-        guard_variable: "",
-        guard_versions: "",
-        stripped_variable: "",
-        stripping_versions: "",
-        stripping_marker: "",
-        login_variables: &[],
-        login_file: "",
-        login_settings: &[],
-        login_probe: &[],
-    };
-
-    /// By its program's name or its agent's id.
-    pub fn find(name: &str) -> Option<&'static Self> {
-        LAUNCH
-            .targets
-            .iter()
-            .find(|target| target.program == name || target.agent == name)
-    }
-
-    pub fn programs() -> Vec<&'static str> {
-        LAUNCH.targets.iter().map(|target| target.program).collect()
-    }
 }
 
 #[allow(clippy::needless_update)]

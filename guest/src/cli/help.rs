@@ -3,7 +3,7 @@
 use super::render::{Page, Tone, cell};
 use super::spec::{ABOUT, COMMANDS, COMMON_FLAGS, Command, EXIT_CODES, Flag};
 use crate::api;
-use crate::data::{AGENTS, Target};
+use crate::data::AGENTS;
 
 pub fn help(page: &mut Page, command: Option<&Command>) {
     match command {
@@ -39,7 +39,7 @@ fn about_one(page: &mut Page, command: &Command) {
             Tone::Plain,
             &api::built_in_profiles().join(", "),
         ),
-        Some(&"CLI") => page.row("CLI", Tone::Plain, &Target::programs().join(", ")),
+        Some(&"CLI") => page.row("CLI", Tone::Plain, &AGENTS.commands().join(", ")),
         _ => {}
     }
     flags(page, "Flags", command.flags);

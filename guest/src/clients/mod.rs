@@ -8,6 +8,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+pub mod launch;
 mod listed;
 mod opencode;
 mod place;
@@ -18,6 +19,7 @@ pub mod tool_name;
 
 pub use catalog::Catalog;
 pub use claude::Claude;
+use launch::Launcher;
 pub use place::{Location, Place};
 use plugin::FoundPlugin;
 pub use skills::FoundSkill;
@@ -78,6 +80,11 @@ pub trait Client {
     /// with an underscore may be an MCP tool's.
     fn unprefixed_tool_separator(&self) -> Option<char> {
         Some('_')
+    }
+
+    /// What `spawn` needs to know of it.
+    fn launcher(&self) -> Option<&'static Launcher> {
+        None
     }
 
     /// The files of standing instructions, the most specific first.

@@ -1,5 +1,6 @@
 //! Lists what a profile would read, without reading it.
 
+use crate::lookup::launch::launcher_of;
 use crate::profile::{Check, Probe, Profile, Source, Test};
 
 #[derive(PartialEq)]
@@ -127,17 +128,17 @@ impl Reads {
             Probe::Program(names, test) => names
                 .iter()
                 .for_each(|name| self.add("program", name, access(test))),
-            Probe::Spawn(target) => {
-                self.add("program", target.program, "shown");
-                target
-                    .login_variables
-                    .iter()
-                    .for_each(|name| self.add("variable", name, "presence"));
+            Probe::Spawn(agent) => {
+                self.add("program", agent.command, "shown");
+                for name in launcher_of(agent).login_variables {
+                    self.add("variable", name, "presence");
+                }
             }
-            Probe::Nested(target) => target
-                .nested_variables
-                .iter()
-                .for_each(|name| self.add("variable", name, "presence")),
+            Probe::Nested(agent) => {
+                for name in launcher_of(agent).nested_variables {
+                    self.add("variable", name, "presence");
+                }
+            }
             Probe::Named(_) | Probe::Environment(_) | Probe::Agent(_) => {}
         }
     }

@@ -1,6 +1,6 @@
 //! `spawn`: whether launching an agent from here will work.
 
-use crate::data::Target;
+use crate::data::{AGENTS, Agent};
 use crate::facts::Facts;
 use crate::lookup::launch::judge;
 use crate::model::{Error, Launch, LaunchVerdict, Request, Result};
@@ -21,8 +21,8 @@ pub fn spawn(
         ));
     }
 
-    let target = Target::find(&launch.program)
-        .ok_or_else(|| Error::unknown("program", &launch.program, &Target::programs()))?;
+    let agent = Agent::launched_by(&launch.program)
+        .ok_or_else(|| Error::unknown("program", &launch.program, &AGENTS.commands()))?;
     if let Some(given) = launch
         .target_version
         .as_ref()
@@ -35,7 +35,7 @@ pub fn spawn(
     }
     Ok(judge(
         facts,
-        target,
+        agent,
         launch.target_version.clone(),
         launch.probe.then_some(host),
     ))

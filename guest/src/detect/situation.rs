@@ -205,7 +205,11 @@ impl Situation<'_> {
         } else if !self.chain.ids.is_empty() || role.is_some() {
             return Channel::Model;
         } else if self.at_terminal {
-            (Channel::Terminal, SignSource::Terminal, "controlling terminal")
+            (
+                Channel::Terminal,
+                SignSource::Terminal,
+                "controlling terminal",
+            )
         } else {
             return Channel::None;
         };

@@ -15,9 +15,7 @@ use std::cell::OnceCell;
 pub use finding::Finding;
 
 use crate::facts::Facts;
-use crate::model::{Need, Verdict};
 use crate::profile::{Probe, Profile, Test};
-use crate::world::Denied;
 
 pub struct Prober<'a> {
     pub facts: &'a Facts<'a>,
@@ -69,23 +67,8 @@ impl<'a> Prober<'a> {
             Probe::Skill(pattern, test) => self.skill(pattern, test),
             Probe::Plugin(pattern, test) => self.plugin(pattern, test),
             Probe::Program(names, test) => self.program(names, test),
-            Probe::Spawn(target) => match launch::judge(self.facts, target, None, None) {
-                report if report.verdict == Verdict::Unknown => {
-                    Finding::unknown(None, report.detail)
-                }
-                report => Finding::new(report.verdict == Verdict::Ok, report.detail),
-            },
-            Probe::Nested(target) => match launch::nesting_marker(self.facts.machine, target) {
-                Ok(Some(marker)) => Finding::new(true, format!("{marker} is set")),
-                Ok(None) => Finding::new(
-                    false,
-                    format!("this is not inside a {} session", target.program),
-                ),
-                Err(Denied) => Finding::unknown(
-                    Some(Need::Env),
-                    "nesting is not known, because variables are withheld".into(),
-                ),
-            },
+            Probe::Spawn(agent) => self.spawn(agent),
+            Probe::Nested(agent) => self.nested(agent),
             Probe::Environment(names) => self.environment(names),
             Probe::Agent(patterns) => self.agent(patterns),
         }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::model::{ChosenProfile, Error, ErrorKind, Result, Severity};
 use crate::world::read_text;
 
-use crate::data::{PROFILES, Target};
+use crate::data::{Agent, PROFILES};
 use crate::parse::version::Range;
 use crate::text;
 use crate::world::host::Host;
@@ -119,8 +119,8 @@ pub enum Probe {
     Skill(String, Test),
     Plugin(String, Test),
     Program(Vec<String>, Test),
-    Spawn(&'static Target),
-    Nested(&'static Target),
+    Spawn(&'static Agent),
+    Nested(&'static Agent),
     Environment(Vec<String>),
     Agent(Vec<String>),
 }

@@ -2,7 +2,7 @@
 
 use super::table::{Item, Mistake, Parsed, Table};
 use super::{Probe, Setting, Source, Test};
-use crate::data::{AGENTS, Target};
+use crate::data::{AGENTS, Agent};
 use crate::parse::json;
 use crate::parse::version::Range;
 use crate::{secrets, text};
@@ -129,7 +129,7 @@ impl Scope<'_> {
             items => items.into_iter().map(inner).collect(),
         };
         let target = || {
-            Ok(Target::find(subject.one_of(&Target::programs())?)
+            Ok(Agent::launched_by(subject.one_of(&AGENTS.commands())?)
                 .expect("it is one of the programs"))
         };
         Ok(match subject.key {

@@ -2,6 +2,7 @@
 
 pub mod cowork;
 mod installed;
+mod launch;
 mod manifest;
 mod marketplace;
 mod mode;
@@ -11,6 +12,7 @@ mod settings;
 mod skills;
 mod unregistered;
 
+use super::launch::Launcher;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 
 /// The config folder's name, in the home and in a project.
@@ -29,6 +31,10 @@ pub struct Claude;
 impl Client for Claude {
     fn id(&self) -> &'static str {
         "claude-code"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn home(&self, at: &Place) -> Option<String> {

@@ -1,5 +1,8 @@
 //! Codex.
 
+mod launch;
+
+use super::launch::Launcher;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct Codex;
@@ -7,6 +10,10 @@ pub struct Codex;
 impl Client for Codex {
     fn id(&self) -> &'static str {
         "codex"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {

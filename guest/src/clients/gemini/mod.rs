@@ -1,5 +1,8 @@
 //! Gemini CLI.
 
+mod launch;
+
+use super::launch::Launcher;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct Gemini;
@@ -7,6 +10,10 @@ pub struct Gemini;
 impl Client for Gemini {
     fn id(&self) -> &'static str {
         "gemini-cli"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {

@@ -1,0 +1,85 @@
+//! What a client's module says about starting its command.
+
+use super::Place;
+use crate::detect::Detected;
+use crate::model::{LaunchReason, Verdict};
+use crate::parse::version::Range;
+use crate::world::Machine;
+use crate::world::host::{Host, Probed};
+
+/// How a client is installed, and what keeps it from starting.
+pub struct Launcher {
+    /// Its npm package.
+    pub package: &'static str,
+    /// Any of these, when set, means that the caller is inside one of its sessions.
+    pub nested_variables: &'static [&'static str],
+    /// The variables whose presence its rules take for a login.
+    pub login_variables: &'static [&'static str],
+    /// Its own rules, which apply once it is known to be installed and to have a network.
+    pub rules: fn(&mut Attempt) -> Clear,
+}
+
+/// One launch, as far as it is understood.
+pub struct Attempt<'a> {
+    pub machine: &'a Machine<'a>,
+    pub detected: &'a Detected,
+    /// Finds the project, which only some rules need.
+    pub place: &'a dyn Fn() -> Place<'a>,
+    /// The client's name for people.
+    pub name: &'static str,
+    pub command: &'static str,
+    /// The host, when the caller allows it to start the program.
+    pub prober: Option<&'a dyn Host>,
+    /// Where the command is on `PATH`.
+    pub path: Option<String>,
+    pub version: Option<String>,
+    /// Variables to remove from the child's environment.
+    pub unset_env: Vec<&'static str>,
+}
+
+impl Attempt<'_> {
+    /// The name, and the version if it is known.
+    pub fn subject(&self) -> String {
+        match &self.version {
+            Some(version) => format!("{} {version}", self.name),
+            None => self.name.into(),
+        }
+    }
+
+    /// `None` when the version is not known.
+    pub fn is_release(&self, range: &str) -> Option<bool> {
+        Range::parse(range)?.contains(self.version.as_deref()?)
+    }
+
+    /// Starts the program. `None` when that is not allowed, or it was not found on `PATH`.
+    pub fn probe(&self, args: &[&str]) -> Option<Result<Probed, String>> {
+        Some(self.prober?.probe(self.path.as_ref()?, args))
+    }
+}
+
+/// What stands in the way of a launch.
+pub struct Obstacle {
+    pub verdict: Verdict,
+    pub reason: LaunchReason,
+    pub detail: String,
+    pub fix: String,
+}
+
+/// The outcome of one rule.
+pub type Clear = Result<(), Obstacle>;
+
+pub fn blocked(reason: LaunchReason, detail: impl Into<String>, fix: impl Into<String>) -> Clear {
+    Err(Obstacle {
+        verdict: Verdict::Blocked,
+        reason,
+        detail: detail.into(),
+        fix: fix.into(),
+    })
+}
+
+pub fn unknown(reason: LaunchReason, detail: impl Into<String>, fix: impl Into<String>) -> Clear {
+    blocked(reason, detail, fix).map_err(|obstacle| Obstacle {
+        verdict: Verdict::Unknown,
+        ..obstacle
+    })
+}
