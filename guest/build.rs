@@ -95,7 +95,14 @@ fn grants() -> Result<String> {
     let grants: serde_json::Value =
         serde_json::from_str(&fs::read_to_string("../wit/grants.json")?)?;
     let mut code = String::new();
-    for name in ["secret_variables", "credential_files"] {
+    for name in [
+        "secret_variables",
+        "credential_files",
+        "key_files",
+        "record_files",
+        "program_files",
+        "batch_files",
+    ] {
         writeln!(
             code,
             "pub const {}: &[&str] = &{};",
@@ -103,13 +110,15 @@ fn grants() -> Result<String> {
             grants[name]
         )?;
     }
-    for name in ["file_bytes", "input_bytes", "folder_entries", "ancestors"] {
-        writeln!(
-            code,
-            "pub const MAX_{}: usize = {};",
-            name.to_uppercase(),
-            grants["limits"][name]
-        )?;
+    for (name, limit) in grants["limits"].as_object().ok_or("no limits")? {
+        // Only the hosts count fuel, and it does not fit the component's `usize`.
+        if name != "fuel" {
+            writeln!(
+                code,
+                "pub const MAX_{}: usize = {limit};",
+                name.to_uppercase()
+            )?;
+        }
     }
     Ok(code)
 }

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::world::host::{Host, World};
 use crate::world::{Machine, Snapshot};
-use crate::{commands, profile, text};
+use crate::{commands, profile};
 
 pub use crate::commands::profiles::SCHEMA as PROFILE_SCHEMA;
 pub use crate::profile::built_in_names as built_in_profiles;
@@ -125,19 +125,11 @@ impl<'a> Scene<'a> {
     }
 
     fn run<T>(self, work: impl FnOnce(&Facts) -> Result<T>) -> Result<T> {
-        let mut world: &dyn World = self.host;
-        let mut deny = self.request.deny.clone();
-        if let Some(snapshot) = &self.snapshot {
-            world = snapshot;
-            deny.extend_from_slice(&snapshot.denied);
-        }
-        let machine = Machine::new(world, self.context, &deny, self.is_recorded)?;
-        if let Some(snapshot) = &self.snapshot
-            && !snapshot.ignored.is_empty()
-        {
-            let keys = text::list(&snapshot.ignored, "and");
-            machine.warn(format!("the snapshot's keys {keys} mean nothing here"));
-        }
+        let deny = &self.request.deny;
+        let machine = match &self.snapshot {
+            Some(snapshot) => Machine::replaying(snapshot, self.context, deny, self.is_recorded)?,
+            None => Machine::new(self.host, self.context, deny, self.is_recorded)?,
+        };
         work(&Facts::new(&machine))
     }
 }

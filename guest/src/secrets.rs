@@ -1,6 +1,6 @@
 //! Keeps secrets out of reports and recordings. Values are masked where they are read, so later code cannot leak one.
 
-use crate::data::{CREDENTIAL_FILES, SECRET_VARIABLES};
+use crate::data::{CREDENTIAL_FILES, KEY_FILES, SECRET_VARIABLES};
 use crate::text;
 
 /// How the tokens of well-known services start.
@@ -62,10 +62,13 @@ pub fn is_secret_name(name: &str) -> bool {
 }
 
 pub fn is_credential_file(path: &str) -> bool {
-    text::glob_any(
-        CREDENTIAL_FILES,
-        &path.to_ascii_lowercase().replace('\\', "/"),
-    )
+    text::path_matches(CREDENTIAL_FILES, path)
+}
+
+/// Whether a file may be opened for the names of its keys. `real` is `path` with its links followed.
+pub fn may_read_keys(path: &str, real: &str) -> bool {
+    let is_key_file = |path| text::path_matches(KEY_FILES, path);
+    is_key_file(path) && (is_key_file(real) || !is_credential_file(real))
 }
 
 /// Removes a URL's login, secret parameters, and words shaped like the tokens of well-known services.

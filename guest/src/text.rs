@@ -120,6 +120,43 @@ pub fn glob_any(patterns: &[&str], text: &str) -> bool {
     patterns.iter().any(|pattern| glob(pattern, text))
 }
 
+/// Whether a path fits one of the patterns of a list in `wit/grants.json`, whose `about` gives the rules.
+pub fn path_matches(patterns: &[&str], path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let parts: Vec<&str> = path.split(['/', '\\']).collect();
+    patterns
+        .iter()
+        .any(|pattern| ends_with_parts(pattern, &parts))
+}
+
+/// A pattern that starts with `/` has an empty first part, as an absolute path has.
+fn ends_with_parts(pattern: &str, parts: &[&str]) -> bool {
+    let (earlier, wanted) = match pattern.bytes().rposition(|byte| byte == b'/') {
+        Some(slash) => (Some(&pattern[..slash]), &pattern[slash + 1..]),
+        None => (None, pattern),
+    };
+    let earlier_fits = |parts| earlier.is_none_or(|earlier| ends_with_parts(earlier, parts));
+    match (wanted, parts) {
+        ("", _) => parts == [""],
+        ("**", _) => {
+            let least = parts
+                .iter()
+                .rposition(|part| *part == "..")
+                .map_or(0, |at| at + 1);
+            (least..=parts.len()).any(|kept| earlier_fits(&parts[..kept]))
+        }
+        (_, [] | [.., ".."]) => false,
+        (_, [before @ .., last]) => glob(wanted, last) && earlier_fits(before),
+    }
+}
+
+/// The line and column of a byte offset, both counted from 1.
+pub fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    (before.matches('\n').count() + 1, line.chars().count() + 1)
+}
+
 /// `a`, `a or b`, `a, b or c`.
 pub fn list(items: &[impl AsRef<str>], last_word: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -137,19 +174,16 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The known word that `given` is probably a slip for.
 pub fn closest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let given = shorten(given, 64).to_ascii_lowercase();
-    let near = known
-        .iter()
-        .map(|word| (edit_distance(&given, &word.to_ascii_lowercase()), *word));
-    let best = near
-        .filter(|(edits, word)| *edits <= (word.len() / 3).clamp(1, 3))
-        .min_by_key(|(edits, _)| *edits);
-    let by_prefix = || {
-        known
-            .iter()
-            .copied()
-            .find(|word| given.len() > 2 && word.starts_with(&given))
-    };
-    best.map(|(_, word)| word).or_else(by_prefix)
+    let near = known.iter().filter_map(|word| {
+        let edits = strsim::osa_distance(&given, &word.to_ascii_lowercase());
+        let allowed = (word.len() / 3).clamp(1, 3);
+        (edits <= allowed).then_some((edits, *word))
+    });
+    if let Some((_, nearest)) = near.min_by_key(|(edits, _)| *edits) {
+        return Some(nearest);
+    }
+    let is_cut_short = |word: &&str| given.len() > 2 && word.starts_with(&given);
+    known.iter().copied().find(is_cut_short)
 }
 
 /// A hint for a word that is not one of `known`.
@@ -159,26 +193,6 @@ pub fn suggest(given: &str, known: &[&str]) -> String {
         None if known.is_empty() => "there is none to choose from".into(),
         None => format!("use {}", list(known, "or")),
     }
-}
-
-/// Edits from `a` to `b`, a swap of neighbours counting as one.
-fn edit_distance(a: &str, b: &str) -> usize {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
-    for i in 0..a.len() {
-        let mut row = vec![i + 1];
-        for j in 0..b.len() {
-            let mut edits = (rows[i][j] + usize::from(a[i] != b[j]))
-                .min(rows[i][j + 1] + 1)
-                .min(row[j] + 1);
-            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
-                edits = edits.min(rows[i - 1][j - 1] + 1);
-            }
-            row.push(edits);
-        }
-        rows.push(row);
-    }
-    rows[a.len()][b.len()]
 }
 
 /// Adds the items that `list` does not have yet, keeping their order.
@@ -199,6 +213,29 @@ mod tests {
             [] => text.is_empty(),
             [b'*', rest @ ..] => (0..=text.len()).any(|at| by_definition(rest, &text[at..])),
             [wanted, rest @ ..] => text.first() == Some(wanted) && by_definition(rest, &text[1..]),
+        }
+    }
+
+    #[test]
+    fn a_path_is_matched_part_by_part() {
+        for (pattern, path, fits) in [
+            ("*service*account*.json", "/app/Service-Account.json", true),
+            (
+                "*service*account*.json",
+                "/services/accounting/a.json",
+                false,
+            ),
+            ("*/.git/config", r"C:\app\.git\config", true),
+            ("*/.git/config", "/app/x.git/config", false),
+            ("*/.ssh/**", "/home/u/.ssh/old/key", true),
+            ("/proc/**", "/proc/1/environ", true),
+            ("/proc/**", "/app/proc/notes", false),
+            ("commands/**/*.md", "/p/commands/a.md", true),
+            ("commands/**/*.md", "/p/commands/a/b/c.md", true),
+            ("commands/**/*.md", "/p/commands/../a.md", false),
+            ("projects/*/*.jsonl", "/c/projects/../a.jsonl", false),
+        ] {
+            assert_eq!(path_matches(&[pattern], path), fits, "{pattern} on {path}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! What only the caller knows. It outranks the same facts from the host or a snapshot.
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use crate::model::{Error, ErrorKind, Result};
 use crate::parse::json;
@@ -18,42 +19,47 @@ impl Context {
     /// `name` stands for the text in errors. Other keys are ignored.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let hint = "give one JSON object, such as {\"tools\": [\"Bash\"]}";
-        let context = json::parse(text).and_then(|mut value| Self::take_from(&mut value));
+        let context = json::parse_object(text).and_then(|mut object| Self::take_from(&mut object));
         context.map_err(|cause| Error::new(ErrorKind::Input, &format!("{name} {cause}"), hint))
     }
 
     /// The error is a cause, to follow the file's name.
-    pub(crate) fn take_from(value: &mut Value) -> std::result::Result<Self, String> {
-        let object = value.as_object_mut().ok_or("is not a JSON object")?;
-        let mut take = |key: &str, kind: &str, fits: fn(&Value) -> bool| match object.remove(key) {
-            None | Some(Value::Null) => Ok(None),
-            Some(value) if fits(&value) => Ok(Some(value)),
-            Some(_) => Err(format!("has a `{key}` that is not {kind}")),
+    pub(crate) fn take_from(object: &mut Map<String, Value>) -> std::result::Result<Self, String> {
+        let mut names = |key| {
+            let listed = json::take::<Vec<Listed>>(object, key, "a list of names");
+            listed.map(|listed| Some(listed?.into_iter().map(Listed::name).collect()))
         };
-        let is_names = |value: &Value| names(value).is_some();
+        let (tools, skills) = (names("tools")?, names("skills")?);
+        let prompt = json::take(object, "prompt", "text")?;
+        let mcp_client = object.remove("mcp_client").filter(|it| !it.is_null());
+        if mcp_client
+            .as_ref()
+            .is_some_and(|it| !it["name"].is_string())
+        {
+            return Err("has a `mcp_client` that is not an object with a `name`".into());
+        }
+        let hook_input = json::take(object, "hook_input", "an object")?.map(Value::Object);
         Ok(Self {
-            tools: take("tools", "a list of names", is_names)?
-                .as_ref()
-                .and_then(names),
-            skills: take("skills", "a list of names", is_names)?
-                .as_ref()
-                .and_then(names),
-            prompt: take("prompt", "text", Value::is_string)?
-                .as_ref()
-                .and_then(json::scalar),
-            mcp_client: take("mcp_client", "an object with a `name`", |client| {
-                client["name"].is_string()
-            })?,
-            hook_input: take("hook_input", "an object", Value::is_object)?,
+            tools,
+            skills,
+            prompt,
+            mcp_client,
+            hook_input,
         })
     }
 }
 
-/// Names, or objects that have one, as MCP's `tools/list` gives.
-fn names(value: &Value) -> Option<Vec<String>> {
-    value
-        .as_array()?
-        .iter()
-        .map(|item| item.as_str().or(item["name"].as_str()).map(String::from))
-        .collect()
+/// A name, or an object that has one, as MCP's `tools/list` gives.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Listed {
+    Name(String),
+    Described { name: String },
+}
+
+impl Listed {
+    fn name(self) -> String {
+        let (Self::Name(name) | Self::Described { name }) = self;
+        name
+    }
 }

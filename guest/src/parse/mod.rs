@@ -1,8 +1,11 @@
 //! Readers for the formats that people and clients write. Each is a pure function of its text.
 
+pub mod document;
+pub mod dotenv;
 pub mod frontmatter;
 pub mod json;
 pub mod markdown;
 pub mod prompt;
 pub mod toggles;
 pub mod version;
+mod yaml;

@@ -2,16 +2,13 @@
 //! on where a path leads.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
-use super::Machine;
-use crate::data::{MAX_FILE_BYTES, MAX_FOLDER_ENTRIES};
+use super::host::{Entry, Refusal};
+use super::looks::Look;
+use super::{Fault, Machine};
+use crate::data::MAX_FOLDER_ENTRIES;
 use crate::model::Capability;
-use crate::parse::json;
-use crate::world::host::{Entry, Refusal};
-use crate::{secrets, text};
 
 const MAX_LINKS: usize = 40;
 const MAX_PATH_BYTES: usize = 4096;
@@ -28,27 +25,6 @@ pub enum Reach {
     Project,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
-    Absent,
-    /// Files are withheld.
-    Denied,
-    /// The grants or limits keep it from being read. Holds the cause, to follow the path.
-    Refused(String),
-    /// It is there and of no use. Holds the cause, to follow the path.
-    Broken(String),
-}
-
-impl Fault {
-    pub fn describe(&self, path: &str) -> String {
-        match self {
-            Self::Absent => format!("{path} does not exist"),
-            Self::Denied => format!("{path} was not read, because files are withheld"),
-            Self::Refused(cause) | Self::Broken(cause) => format!("{path} {cause}"),
-        }
-    }
-}
-
 #[derive(Clone)]
 pub struct Located {
     /// The path with its links followed.
@@ -59,18 +35,27 @@ pub struct Located {
 #[derive(Default)]
 pub struct Remembered {
     folders: RefCell<BTreeMap<String, Result<Located, Fault>>>,
-    project_roots: RefCell<Vec<String>>,
-    granted_roots: RefCell<Vec<String>>,
+    /// Each by [`Paths::key`](super::Paths::key) of its real path.
+    project_roots: RefCell<BTreeSet<String>>,
+    granted_roots: RefCell<BTreeSet<String>>,
+    announced: RefCell<Vec<String>>,
 }
 
 impl Machine<'_> {
+    /// Asks the host for one more file outside the project. It counts only before [`Self::confine`].
+    pub fn will_read(&self, path: &str) {
+        self.files.announced.borrow_mut().push(path.into());
+    }
+
     /// Names the project's folders and the agent's extra settings files, to the host too. Only the first call counts.
     pub fn confine(&self, project: &[String], settings: &[String]) {
-        self.world.confine(&[project, settings].concat());
-        self.files
-            .project_roots
-            .borrow_mut()
-            .extend(project.iter().filter_map(|root| self.real_path(root)));
+        let announced = self.files.announced.take();
+        self.world
+            .confine(&[project, settings, &announced].concat());
+        for root in project.iter().filter_map(|root| self.find(root).ok()) {
+            let key = self.paths.key(&root.real);
+            self.files.project_roots.borrow_mut().insert(key);
+        }
     }
 
     /// Grants a config or plugin folder that the user's own configuration names.
@@ -80,20 +65,24 @@ impl Machine<'_> {
 
     /// Grants one place in a folder that a project may have chosen. A link at `relative` widens nothing.
     pub fn grant_below(&self, folder: &str, relative: &str) {
-        if let Some(real) = self
-            .real_path(folder)
-            .map(|real| self.paths.join(&real, relative))
-            && !self.is_below(&real, &self.files.granted_roots)
-        {
-            self.files.granted_roots.borrow_mut().push(real);
+        if let Ok(folder) = self.find(folder) {
+            let key = self.paths.key(&self.paths.join(&folder.real, relative));
+            self.files.granted_roots.borrow_mut().insert(key);
         }
     }
 
-    fn is_below(&self, real: &str, roots: &RefCell<Vec<String>>) -> bool {
-        roots
-            .borrow()
-            .iter()
-            .any(|root| self.paths.within(real, root))
+    fn is_within(&self, real: &str, reach: Reach) -> bool {
+        let is_below = |roots: &RefCell<BTreeSet<String>>| {
+            let mut above = self.paths.upwards(real);
+            above.any(|folder| roots.borrow().contains(&self.paths.key(folder)))
+        };
+        match reach {
+            Reach::Anywhere => true,
+            Reach::Granted => {
+                is_below(&self.files.granted_roots) || is_below(&self.files.project_roots)
+            }
+            Reach::Project => is_below(&self.files.project_roots),
+        }
     }
 
     pub fn real_path(&self, path: &str) -> Option<String> {
@@ -111,6 +100,11 @@ impl Machine<'_> {
 
     /// What an absolute, plain path leads to.
     pub fn locate(&self, path: &str) -> Result<Located, Fault> {
+        self.find(path).map_err(|fault| self.missed(path, fault))
+    }
+
+    /// [`Self::locate`], without telling the watchers.
+    fn find(&self, path: &str) -> Result<Located, Fault> {
         if self.denies(Capability::Fs) {
             return Err(Fault::Denied);
         }
@@ -160,6 +154,9 @@ impl Machine<'_> {
         }
         let entry = self.world.stat(&real);
         self.note(|recording| recording.entry(&real, &entry));
+        if entry == Ok(None) {
+            self.look(Look::Absent(&real));
+        }
         match entry
             .map_err(|refusal| self.fault(refusal))?
             .ok_or(Fault::Absent)?
@@ -185,36 +182,14 @@ impl Machine<'_> {
         }
     }
 
-    fn fault(&self, refusal: Refusal) -> Fault {
-        match refusal {
-            Refusal::Denied => {
-                self.withheld_by_host(Capability::Fs);
-                Fault::Denied
-            }
-            Refusal::NotGranted => {
-                Fault::Refused("is outside the folders that hostsense may read".into())
-            }
-            Refusal::Unreadable => Fault::Broken("cannot be read; check its permissions".into()),
-            Refusal::TooLarge => Fault::Refused(format!(
-                "is larger than the limit of {} MiB",
-                MAX_FILE_BYTES >> 20
-            )),
-        }
-    }
-
     /// Like [`Self::locate`], for a path that must stay within `reach`.
     pub fn locate_within(&self, path: &str, reach: Reach) -> Result<Located, Fault> {
         let located = self.locate(path)?;
-        let is_granted = reach == Reach::Anywhere
-            || reach == Reach::Granted && self.is_below(&located.real, &self.files.granted_roots)
-            || self.is_below(&located.real, &self.files.project_roots);
-        if is_granted {
-            Ok(located)
-        } else {
-            Err(Fault::Refused(
-                "leads outside the folders that hostsense may read".into(),
-            ))
+        if !self.is_within(&located.real, reach) {
+            let cause = "leads outside the folders that hostsense may read";
+            return Err(self.missed(path, Fault::Refused(cause.into())));
         }
+        Ok(located)
     }
 
     /// Gives a warning that names the file, unless it is only absent or withheld.
@@ -231,105 +206,32 @@ impl Machine<'_> {
             .or_warn(folder, self.names_in(folder, reach))
             .unwrap_or_default();
         names.retain(|name| !name.starts_with('.'));
-        names.sort_unstable();
         names
             .iter()
             .map(|name| self.paths.join(folder, name))
             .collect()
     }
 
-    fn names_in(&self, folder: &str, reach: Reach) -> Result<Vec<String>, Fault> {
-        let Located {
-            real,
-            entry: Entry::Folder,
-        } = self.locate_within(folder, reach)?
-        else {
+    /// The names in a folder, sorted.
+    pub fn names_in(&self, folder: &str, reach: Reach) -> Result<Vec<String>, Fault> {
+        let Located { real, entry } = self.locate_within(folder, reach)?;
+        if entry != Entry::Folder {
             return Err(Fault::Absent);
-        };
-        let names = self.world.read_folder(&real);
-        // A part of a folder would depend on the system's order, so none of it is used.
-        let names = names.and_then(|names| {
-            if names.len() > MAX_FOLDER_ENTRIES {
-                Err(Refusal::TooLarge)
-            } else {
+        }
+        self.look(Look::Listing(&real));
+        match self.world.read_folder(&real) {
+            Ok(mut names) if names.len() <= MAX_FOLDER_ENTRIES => {
+                names.sort_unstable();
                 Ok(names)
             }
-        });
-        names
-            .inspect_err(|&refusal| self.note(|recording| recording.refusal(&real, refusal)))
-            .map_err(|refusal| match refusal {
-                Refusal::TooLarge => Fault::Refused(format!(
-                    "has more than {MAX_FOLDER_ENTRIES} entries, so it was skipped"
-                )),
-                _ => self.fault(refusal),
-            })
-    }
-
-    /// A text file's real path and its first `limit` bytes, and whether there are more. With no `limit`, all of it.
-    /// The caller notes the excerpt that it uses.
-    pub fn peek_text(&self, path: &str, reach: Reach, limit: Option<usize>) -> Result<Text, Fault> {
-        let Located { real, entry } = self.locate_within(path, reach)?;
-        if !matches!(entry, Entry::File | Entry::Executable) {
-            return Err(Fault::Broken("is not a regular file".into()));
-        }
-        if secrets::is_credential_file(path) || real != path && secrets::is_credential_file(&real) {
-            return Err(Fault::Refused(
-                "may hold credentials, so it is never read".into(),
-            ));
-        }
-        let most = limit.unwrap_or(MAX_FILE_BYTES);
-        let bytes = self.world.read(path, &real, most + 1);
-        let bytes = bytes.and_then(|bytes| {
-            if bytes.len() > MAX_FILE_BYTES {
-                Err(Refusal::TooLarge)
-            } else {
-                Ok(bytes)
+            // A part of a folder would depend on the system's order, so none of it is used.
+            Ok(_) | Err(Refusal::TooLarge) => {
+                self.note(|recording| recording.refusal(&real, Refusal::TooLarge));
+                let cause =
+                    format!("has more than {MAX_FOLDER_ENTRIES} entries, so it was skipped");
+                Err(self.missed(folder, Fault::Refused(cause)))
             }
-        });
-        let bytes = bytes.map_err(|refusal| {
-            self.note(|recording| recording.refusal(&real, refusal));
-            self.fault(refusal)
-        })?;
-        let Some(text) = text::decode(&bytes) else {
-            self.note(|recording| recording.excerpt(&real, "\0".into()));
-            return Err(Fault::Broken("is not text; save it as UTF-8".into()));
-        };
-        Ok(Text {
-            real,
-            text,
-            is_cut: bytes.len() > most,
-        })
-    }
-
-    /// A JSON file's real path and whole document. The caller notes the part that it uses.
-    pub fn peek_json(&self, path: &str, reach: Reach) -> Result<(String, Value), Fault> {
-        let Text { real, text, .. } = self.peek_text(path, reach, None)?;
-        match json::parse(&text) {
-            Ok(document) => {
-                self.note(|recording| recording.json(&real, json::prune(document.clone(), &[])));
-                Ok((real, document))
-            }
-            Err(cause) => {
-                self.note(|recording| recording.excerpt(&real, json::blank_broken(&text)));
-                Err(Fault::Broken(cause))
-            }
+            Err(refusal) => Err(self.refused(folder, &real, refusal)),
         }
     }
-
-    /// The parts of a JSON object that `pointers` reach.
-    pub fn read_json(&self, path: &str, reach: Reach, pointers: &[&str]) -> Result<Value, Fault> {
-        let (real, document) = self.peek_json(path, reach)?;
-        if !document.is_object() {
-            return Err(Fault::Broken("is not a JSON object".into()));
-        }
-        let kept = json::prune(document, pointers);
-        self.note(|recording| recording.json(&real, kept.clone()));
-        Ok(kept)
-    }
-}
-
-pub struct Text {
-    pub real: String,
-    pub text: String,
-    pub is_cut: bool,
 }

@@ -1,18 +1,28 @@
 //! The one way in which the engine sees anything. It applies `--deny`, the caller's context, the grants and the limits,
 //! and notes what was read for `record`.
 
+mod commands;
+mod contents;
 mod conversation;
+mod documents;
+mod faults;
 mod files;
 pub mod host;
 mod input;
+mod looks;
 mod path;
 mod recording;
 mod snapshot;
 
 use std::cell::{OnceCell, RefCell};
 
-pub use files::{Fault, Reach};
+pub use contents::Text;
+pub use documents::Document;
+pub use faults::{Fault, Unseen, Watched};
+pub use files::Reach;
 pub use input::read_text;
+use looks::Look;
+pub use looks::PROMPT;
 pub use path::Paths;
 pub use recording::Recording;
 pub use snapshot::Snapshot;
@@ -31,12 +41,18 @@ pub struct Denied;
 
 pub struct Machine<'a> {
     world: &'a dyn World,
+    /// The world again, if it is a snapshot, for what only a recording can say.
+    snapshot: Option<&'a Snapshot>,
     context: Context,
     denied: RefCell<Vec<Capability>>,
     pub os: String,
     pub paths: Paths,
     conversation: conversation::Remembered,
     files: files::Remembered,
+    texts: contents::Remembered,
+    documents: documents::Remembered,
+    commands: commands::Remembered,
+    watchers: faults::Watchers,
     home: OnceCell<Option<String>>,
     warnings: RefCell<Vec<String>>,
     recording: Option<RefCell<Recording>>,
@@ -56,6 +72,7 @@ impl<'a> Machine<'a> {
         let os = world.os();
         Ok(Self {
             world,
+            snapshot: None,
             context,
             denied: RefCell::new(deny.iter().map(known).collect::<Result<_>>()?),
             paths: Paths {
@@ -64,10 +81,31 @@ impl<'a> Machine<'a> {
             os,
             conversation: Default::default(),
             files: Default::default(),
+            texts: Default::default(),
+            documents: Default::default(),
+            commands: Default::default(),
+            watchers: Default::default(),
             home: OnceCell::new(),
             warnings: RefCell::default(),
             recording: record.then(RefCell::default),
         })
+    }
+
+    /// Like [`Self::new`], with what the snapshot withholds and what it says of itself.
+    pub fn replaying(
+        snapshot: &'a Snapshot,
+        context: Context,
+        deny: &[String],
+        record: bool,
+    ) -> Result<Self> {
+        let deny = [deny, &snapshot.denied].concat();
+        let mut machine = Self::new(snapshot, context, &deny, record)?;
+        machine.snapshot = Some(snapshot);
+        if !snapshot.ignored.is_empty() {
+            let keys = text::list(&snapshot.ignored, "and");
+            machine.warn(format!("the snapshot's keys {keys} mean nothing here"));
+        }
+        Ok(machine)
     }
 
     /// Whether the caller, or so far the host, has withheld a capability.
@@ -90,52 +128,65 @@ impl<'a> Machine<'a> {
 
     /// The snapshot of all that was noted.
     pub fn recorded(&self) -> Option<serde_json::Value> {
-        Some(
-            self.recording
-                .as_ref()?
-                .take()
-                .finish(&self.os, self.paths, &self.denied.borrow()),
-        )
+        let recording = self.recording.as_ref()?.take();
+        Some(recording.finish(&self.os, self.paths, &self.denied.borrow()))
     }
 
     pub fn warn(&self, message: String) {
         let mut warnings = self.warnings.borrow_mut();
-        if !warnings
-            .iter()
-            .take(MAX_WARNINGS)
-            .any(|earlier| *earlier == message)
-        {
+        let kept = &warnings[..warnings.len().min(MAX_WARNINGS)];
+        if !kept.contains(&message) {
             warnings.push(message);
         }
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
-        let warnings = self.warnings.borrow();
-        let more = (warnings.len() > MAX_WARNINGS)
-            .then(|| format!("and {} more", warnings.len() - MAX_WARNINGS));
-        warnings
-            .iter()
-            .take(MAX_WARNINGS)
-            .cloned()
-            .chain(more)
+        let all = self.warnings.borrow();
+        let mut messages: Vec<String> = all.iter().take(MAX_WARNINGS).cloned().collect();
+        if all.len() > MAX_WARNINGS {
+            messages.push(format!("and {} more", all.len() - MAX_WARNINGS));
+        }
+        messages
+            .into_iter()
             .map(|message| Warning { message })
             .collect()
     }
 
     /// Many variables in one call, none of them secret. The caller passes those that it uses to [`Self::note_var`].
     pub fn peek_vars(&self, names: &[&str]) -> std::result::Result<Vec<Option<String>>, Denied> {
+        let values = self.fetch_vars(names)?;
+        for (name, value) in names.iter().zip(&values) {
+            self.look(match value {
+                Some(_) => Look::Glanced(name),
+                None => Look::Unset(name),
+            });
+        }
+        Ok(values)
+    }
+
+    fn fetch_vars(&self, names: &[&str]) -> std::result::Result<Vec<Option<String>>, Denied> {
         if self.denies(Capability::Env) {
             return Err(Denied);
         }
         let value = |variable| match variable {
-            Variable::Text(text) => Ok(Some(text).filter(|text: &String| !text.trim().is_empty())),
-            Variable::Unset => Ok(None),
+            Variable::Text(text) if !text.trim().is_empty() => Ok(Some(text)),
+            Variable::Text(_) | Variable::Unset => Ok(None),
             Variable::Denied => {
                 self.withheld_by_host(Capability::Env);
                 Err(Denied)
             }
         };
         self.world.vars(names).into_iter().map(value).collect()
+    }
+
+    fn secret_is_set(&self, name: &str) -> std::result::Result<bool, Denied> {
+        if self.denies(Capability::Env) {
+            return Err(Denied);
+        }
+        self.world.is_set(name).ok_or_else(|| {
+            self.withheld_by_host(Capability::Env);
+            Denied
+        })
     }
 
     pub fn note_var(&self, name: &str, value: &str) {
@@ -148,22 +199,17 @@ impl<'a> Machine<'a> {
         name: &str,
         exposure: Exposure,
     ) -> std::result::Result<Option<String>, Denied> {
-        let value = if !secrets::is_secret_name(name) {
-            self.peek_vars(&[name])?
-                .pop()
-                .flatten()
-                .map(|value| exposure.mask(&value))
-        } else if self.denies(Capability::Env) {
-            return Err(Denied);
+        let value = if secrets::is_secret_name(name) {
+            self.secret_is_set(name)?.then(|| WITHHELD.into())
         } else {
-            let is_set = self
-                .world
-                .is_set(name)
-                .ok_or(Denied)
-                .inspect_err(|_| self.withheld_by_host(Capability::Env))?;
-            is_set.then(|| WITHHELD.into())
+            let value = self.fetch_vars(&[name])?.pop().flatten();
+            value.map(|value| exposure.mask(&value))
         };
-        Ok(value.inspect(|value| self.note_var(name, value)))
+        match &value {
+            Some(value) => self.note_var(name, value),
+            None => self.look(Look::Value(name)),
+        }
+        Ok(value)
     }
 
     pub fn var(&self, name: &str) -> Option<String> {
@@ -191,16 +237,15 @@ impl<'a> Machine<'a> {
 
     /// `path` with a leading `~` or `$HOME` expanded.
     pub fn expand_home(&self, path: &str) -> String {
-        let rest = ["~", "$HOME", "${HOME}"]
-            .iter()
-            .find_map(|start| path.strip_prefix(start));
-        match rest
-            .filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
-            .and_then(|rest| Some((self.home()?, rest)))
+        let starts = ["~", "$HOME", "${HOME}"];
+        let rest = starts.iter().find_map(|start| path.strip_prefix(start));
+        if let Some(rest) = rest
+            && (rest.is_empty() || rest.starts_with(['/', '\\']))
+            && let Some(home) = self.home()
         {
-            Some((home, rest)) => self.paths.join(home, rest.trim_start_matches(['/', '\\'])),
-            None => path.into(),
+            return self.paths.join(home, rest.trim_start_matches(['/', '\\']));
         }
+        path.into()
     }
 
     pub fn cwd(&self) -> Option<String> {
@@ -211,18 +256,17 @@ impl<'a> Machine<'a> {
 
     /// Arguments may hold anything, so the caller notes only the ones that it uses.
     pub fn peek_ancestors(&self) -> Option<Vec<Process>> {
-        let mut ancestors = if self.denies(Capability::Process) {
-            None
-        } else {
-            self.world.ancestors()
-        }?;
+        if self.denies(Capability::Process) {
+            return None;
+        }
+        let mut ancestors = self.world.ancestors()?;
         ancestors.truncate(MAX_ANCESTORS);
         Some(ancestors)
     }
 
     pub fn terminal(&self) -> Option<bool> {
-        self.world
-            .terminal()
-            .inspect(|&terminal| self.note(|recording| recording.set("terminal", terminal.into())))
+        let terminal = self.world.terminal()?;
+        self.note(|recording| recording.set("terminal", terminal.into()));
+        Some(terminal)
     }
 }

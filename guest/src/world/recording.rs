@@ -4,28 +4,41 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use super::Paths;
+use super::looks::Looks;
+use super::snapshot::{Kind, Run};
 use crate::model::Capability;
+use crate::parse::document::{self, Format};
 use crate::parse::json;
 use crate::secrets::WITHHELD;
-use crate::world::host::{Entry, Refusal};
+use crate::world::host::{Entry, Probed, Refusal};
 
 #[derive(Default)]
 pub struct Recording {
     top: Value,
     prompt: Option<Vec<String>>,
     paths: BTreeMap<String, Seen>,
+    runs: BTreeMap<Vec<String>, Ran>,
+    pub(super) looks: Looks,
 }
 
 #[derive(Default)]
 struct Seen {
     entry: Option<Entry>,
-    /// Its word in the snapshot's `kinds`.
-    kind: Option<&'static str>,
+    kind: Option<Kind>,
     excerpts: Vec<String>,
+    /// The parts of a document that were used, to be written in `format`.
     json: Option<Value>,
+    format: Format,
+}
+
+#[derive(Default)]
+struct Ran {
+    code: Option<i32>,
+    has_output: bool,
+    excerpts: Vec<String>,
 }
 
 impl Recording {
@@ -52,20 +65,20 @@ impl Recording {
         match entry {
             Ok(None) | Err(Refusal::Denied) => {}
             Ok(entry) => self.seen(real).entry.clone_from(entry),
-            Err(_) => self.seen(real).kind = Some("hidden"),
+            Err(_) => self.seen(real).kind = Some(Kind::Hidden),
         }
     }
 
     pub(super) fn refusal(&mut self, real: &str, refusal: Refusal) {
         self.seen(real).kind = Some(match refusal {
-            Refusal::TooLarge => "too-large",
-            Refusal::NotGranted => "not-granted",
-            _ => "unreadable",
+            Refusal::TooLarge => Kind::TooLarge,
+            Refusal::NotGranted => Kind::NotGranted,
+            _ => Kind::Unreadable,
         });
     }
 
     pub fn not_executable(&mut self, real: &str) {
-        self.seen(real).kind.get_or_insert("not-executable");
+        self.seen(real).kind.get_or_insert(Kind::NotExecutable);
     }
 
     pub fn excerpt(&mut self, real: &str, excerpt: String) {
@@ -76,62 +89,109 @@ impl Recording {
         merge(self.seen(real).json.get_or_insert_default(), part);
     }
 
-    pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[Capability]) -> Value {
-        let (mut files, mut links, mut kinds, mut folders) =
-            (Map::new(), Map::new(), Map::new(), Vec::new());
-        for (path, seen) in &self.paths {
-            let below = format!("{path}{}", style.separator());
-            let is_implied = self
-                .paths
-                .range(below.clone()..)
-                .next()
-                .is_some_and(|(next, _)| next.starts_with(&below));
-            match &seen.entry {
-                Some(Entry::Folder) if is_implied => {}
-                Some(Entry::Folder) => folders.push(Value::from(path.as_str())),
-                Some(Entry::Link(target)) => {
-                    drop(links.insert(path.clone(), target.as_str().into()))
-                }
-                _ => drop(files.insert(path.clone(), seen.text().into())),
-            }
-            let kind = if seen.entry == Some(Entry::Special) {
-                Some("special")
-            } else {
-                seen.kind
-            };
-            kinds.extend(kind.map(|kind| (path.clone(), kind.into())));
-        }
-        for (key, map) in [("files", files), ("links", links), ("kinds", kinds)] {
-            self.set(key, (!map.is_empty()).then_some(map).into());
-        }
-        self.set("folders", (!folders.is_empty()).then_some(folders).into());
-        let denied: Vec<&str> = denied.iter().map(|it| it.id()).collect();
-        self.set("denied", (!denied.is_empty()).then_some(denied).into());
-        self.set(
-            "prompt",
-            self.prompt
-                .as_ref()
-                .map(|excerpts| excerpts.join("\n"))
-                .into(),
+    pub(super) fn format(&mut self, real: &str, format: Format) {
+        self.seen(real).format = format;
+    }
+
+    /// A file that does not parse is recorded as its cause, since any part of it may be a secret.
+    pub(super) fn unparsable(&mut self, real: &str, cause: &str) {
+        self.set("unparsable", json::object([(real, cause.into())]));
+    }
+
+    pub(super) fn run(&mut self, argv: &[String], ended: &Probed) {
+        let ran = self.runs.entry(argv.into()).or_default();
+        ran.code = ended.code;
+        ran.has_output = !ended.output.trim().is_empty();
+    }
+
+    /// The part of a command's output that decided a test.
+    pub fn output(&mut self, argv: &[String], excerpt: String) {
+        add(
+            &mut self.runs.entry(argv.into()).or_default().excerpts,
+            excerpt,
         );
-        self.set("env", json::object([]));
-        self.set("os", os.into());
+    }
+
+    pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[Capability]) -> Value {
         self.set("schema", 1.into());
+        self.set("os", os.into());
+        self.set("env", json::object([]));
+        if !denied.is_empty() {
+            self.set("denied", json!(denied));
+        }
+        if let Some(excerpts) = self.prompt.take() {
+            self.set("prompt", excerpts.join("\n").into());
+        }
+        if !self.runs.is_empty() {
+            let runs: Vec<Run> = self
+                .runs
+                .iter()
+                .map(|(argv, ran)| ran.to_run(argv))
+                .collect();
+            self.set("runs", json!(runs));
+        }
+        self.set_paths(style);
         self.top
+    }
+
+    fn set_paths(&mut self, style: Paths) {
+        let paths = std::mem::take(&mut self.paths);
+        let has_paths_below = |folder: &str| {
+            let start = format!("{folder}{}", style.separator());
+            let next = paths.range(start.clone()..).next();
+            next.is_some_and(|(next, _)| next.starts_with(&start))
+        };
+        let mut empty_folders = Vec::new();
+        for (path, seen) in &paths {
+            let mut set = |key, value| self.set(key, json::object([(path, value)]));
+            match &seen.entry {
+                Some(Entry::Folder) if has_paths_below(path) => {}
+                Some(Entry::Folder) => empty_folders.push(path),
+                Some(Entry::Link(target)) => set("links", json!(target)),
+                _ => set("files", seen.text().into()),
+            }
+            if seen.entry == Some(Entry::Special) {
+                set("kinds", json!(Kind::Special));
+            } else if let Some(kind) = seen.kind {
+                set("kinds", json!(kind));
+            }
+        }
+        if !empty_folders.is_empty() {
+            self.set("folders", json!(empty_folders));
+        }
     }
 }
 
 impl Seen {
     fn text(&self) -> String {
-        match (&self.json, self.excerpts.join("\n")) {
-            (Some(document), text) if text.is_empty() => document.to_string(),
-            // Read both ways, the file must stay JSON and still hold the words that were looked for.
-            (Some(document), text) => {
-                let mut document = document.clone();
-                merge(&mut document, json::object([("(excerpts)", text.into())]));
-                document.to_string()
-            }
-            (None, text) => text,
+        let excerpts = self.excerpts.join("\n");
+        let Some(mut parts) = self.json.clone() else {
+            return excerpts;
+        };
+        // Read both ways, the file must keep its format and still hold the words that were looked for.
+        if !excerpts.is_empty() {
+            merge(&mut parts, json::object([("(excerpts)", excerpts.into())]));
+        }
+        document::write(self.format, &parts)
+    }
+}
+
+impl Ran {
+    fn to_run(&self, argv: &[String]) -> Run {
+        // One test may have noted the whole output and another a word of it.
+        let is_in_another = |excerpt: &str| {
+            let mut others = self.excerpts.iter().filter(|other| *other != excerpt);
+            others.any(|other| other.contains(excerpt))
+        };
+        let mut kept: Vec<&str> = self.excerpts.iter().map(String::as_str).collect();
+        kept.retain(|excerpt| !is_in_another(excerpt));
+        if kept.is_empty() && self.has_output {
+            kept.push(WITHHELD);
+        }
+        Run {
+            argv: argv.into(),
+            code: self.code,
+            stdout: kept.join("\n"),
         }
     }
 }
@@ -146,14 +206,15 @@ fn add(excerpts: &mut Vec<String>, excerpt: String) {
 fn merge(into: &mut Value, part: Value) {
     match (into, part) {
         (Value::Object(into), Value::Object(part)) => {
-            part.into_iter()
-                .for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
+            for (key, value) in part {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
         }
         (Value::Array(into), Value::Array(part)) => {
             into.resize(into.len().max(part.len()), Value::Null);
-            into.iter_mut()
-                .zip(part)
-                .for_each(|(into, part)| merge(into, part));
+            for (into, part) in into.iter_mut().zip(part) {
+                merge(into, part);
+            }
         }
         (into, part) if into.is_null() || into == WITHHELD && !part.is_null() => *into = part,
         _ => {}

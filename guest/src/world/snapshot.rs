@@ -2,15 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::Paths;
-use crate::model::{Context, Error, ErrorKind, Result};
+use super::host::{Entry, Probed, Process, Refusal, Variable, World};
+use super::looks::Looks;
+use crate::data::{
+    BATCH_FILES, MAX_PROGRAM_BYTES, MAX_RECORD_BYTES, MAX_RECORD_CHUNK_BYTES, MAX_RUN_OUTPUT_BYTES,
+    PROGRAM_FILES,
+};
+use crate::model::{self, Context, Error, ErrorKind};
 use crate::parse::json;
-use crate::text;
-use crate::world::host::{Entry, Process, Refusal, Variable, World};
+use crate::{secrets, text};
 
-const KEYS: [&str; 11] = [
+/// A near miss of one of these is an error. The keys of later releases are not here, because that would turn a
+/// snapshot that once opened into an error.
+const FIRST_KEYS: [&str; 16] = [
     "schema",
     "os",
     "cwd",
@@ -22,122 +30,156 @@ const KEYS: [&str; 11] = [
     "denied",
     "ancestors",
     "terminal",
+    "tools",
+    "skills",
+    "prompt",
+    "mcp_client",
+    "hook_input",
 ];
-const CONTEXT_KEYS: [&str; 5] = ["tools", "skills", "prompt", "mcp_client", "hook_input"];
 
 pub struct Snapshot {
     os: String,
     paths: Paths,
     cwd: Option<String>,
-    env: Vec<(String, String)>,
+    /// By [`Paths::key`], since Windows ignores the case of these names too.
+    env: BTreeMap<String, String>,
     /// By [`Paths::key`]. Folders follow from the paths below them.
     nodes: BTreeMap<String, Node>,
     ancestors: Option<Vec<Process>>,
     terminal: Option<bool>,
+    runs: Vec<Run>,
     context: Context,
-    pub denied: Vec<String>,
+    pub(super) denied: Vec<String>,
+    /// Real paths to the reason why each did not parse.
+    pub(super) unparsable: BTreeMap<String, String>,
+    /// Only a recording has these. Any other snapshot is the whole of its world.
+    pub(super) looks: Option<Looks>,
     /// Keys that this release does not know.
-    pub ignored: Vec<String>,
+    pub(super) ignored: Vec<String>,
 }
 
 struct Node {
     path: String,
-    entry: std::result::Result<Entry, Refusal>,
-    contents: std::result::Result<String, Refusal>,
+    entry: Result<Entry, Refusal>,
+    contents: Result<String, Refusal>,
 }
 
-type Parsed<T> = std::result::Result<T, String>;
+/// What sets a path apart from an ordinary file or folder.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Special,
+    NotExecutable,
+    Hidden,
+    TooLarge,
+    NotGranted,
+    Unreadable,
+}
+
+/// A command, as its profile wrote it, and how it ended.
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub argv: Vec<String>,
+    /// Null after a signal or the time limit.
+    pub code: Option<i32>,
+    #[serde(default)]
+    pub stdout: String,
+}
+
+#[derive(Deserialize)]
+struct Ancestor {
+    name: String,
+    argv: Option<Vec<String>>,
+    cwd: Option<String>,
+}
+
+impl From<Ancestor> for Process {
+    fn from(Ancestor { name, argv, cwd }: Ancestor) -> Self {
+        Self {
+            name,
+            argv: argv.unwrap_or_default(),
+            cwd,
+        }
+    }
+}
+
+type Object = Map<String, Value>;
+
+/// The error is a cause, to follow the snapshot's name, and after `; ` it may have a remedy.
+type Parsed<T> = Result<T, String>;
 
 impl Snapshot {
     /// `name` stands for the text in errors.
-    pub fn parse(name: &str, text: &str) -> Result<Self> {
-        json::parse(text)
-            .and_then(Self::from_json)
-            .map_err(|cause| {
-                let (cause, hint) = cause
-                    .split_once("; ")
-                    .unwrap_or((&cause, "`hostsense record detect` prints a valid one"));
-                Error::new(ErrorKind::Snapshot, &format!("{name} {cause}"), hint)
-            })
+    pub fn parse(name: &str, text: &str) -> model::Result<Self> {
+        let snapshot = json::parse_object(text).and_then(Self::from_object);
+        snapshot.map_err(|cause| {
+            let usual_hint = "`hostsense record detect` prints a valid one";
+            let (cause, hint) = cause.split_once("; ").unwrap_or((&cause, usual_hint));
+            Error::new(ErrorKind::Snapshot, &format!("{name} {cause}"), hint)
+        })
     }
 
-    fn from_json(mut document: Value) -> Parsed<Self> {
-        let context = Context::take_from(&mut document)?;
-        let known = [&KEYS[..], &CONTEXT_KEYS].concat();
-        let keys = document
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| key);
-        let ignored: Vec<String> = keys
-            .filter(|key| !KEYS.contains(&key.as_str()))
-            .cloned()
-            .collect();
-        if let Some(key) = ignored
-            .iter()
-            .find(|key| text::closest(key, &known).is_some())
-        {
+    pub fn from_object(mut object: Object) -> Parsed<Self> {
+        let object = &mut object;
+        let context = Context::take_from(object)?;
+        refuse_slips(object)?;
+        if let Some(schema @ (0 | 2..)) = json::take::<u64>(object, "schema", "a number")? {
             return Err(format!(
-                "has an unknown key `{key}`; {}",
-                text::suggest(key, &known)
+                "has schema {schema}, and this release reads schema 1; update hostsense"
             ));
         }
-        if optional(&document, "schema", "a number", Value::as_u64)?
-            .is_some_and(|schema| schema != 1)
-        {
-            return Err(format!(
-                "has schema {}, and this release reads schema 1; update hostsense",
-                document["schema"]
-            ));
-        }
-        let os = optional(&document, "os", "text", Value::as_str)?.unwrap_or("linux");
-        let mut snapshot = Self {
-            os: os.into(),
-            paths: Paths {
-                windows: os == "windows",
-            },
-            cwd: optional(&document, "cwd", "a path", Value::as_str)?.map(String::from),
-            env: Vec::new(),
-            nodes: BTreeMap::new(),
-            ancestors: optional(
-                &document,
-                "ancestors",
-                "a list of {name, argv, cwd}",
-                processes,
-            )?,
-            terminal: optional(&document, "terminal", "true or false", Value::as_bool)?,
-            context,
-            denied: optional(&document, "denied", "a list of capabilities", strings)?
-                .unwrap_or_default(),
-            ignored,
+        let os: String = json::take(object, "os", "text")?.unwrap_or("linux".into());
+        let paths = Paths {
+            windows: os == "windows",
         };
-        for (name, value) in texts(&mut document, "env")? {
-            snapshot.env.extend(value.map(|value| (name, value)));
-        }
-        snapshot.take_paths(&mut document)?;
+        let ancestors: Option<Vec<Ancestor>> =
+            json::take(object, "ancestors", "a list of {name, argv, cwd}")?;
+        let variables = take_texts(object, "env")?.into_iter();
+        let mut snapshot = Self {
+            os,
+            paths,
+            cwd: json::take(object, "cwd", "a path")?,
+            env: variables
+                .filter_map(|(name, value)| Some((paths.key(&name), value?)))
+                .collect(),
+            nodes: BTreeMap::new(),
+            ancestors: ancestors.map(|all| all.into_iter().map(Process::from).collect()),
+            terminal: json::take(object, "terminal", "true or false")?,
+            runs: json::take(object, "runs", "a list of {argv, code, stdout}")?.unwrap_or_default(),
+            context,
+            denied: json::take(object, "denied", "a list of capabilities")?.unwrap_or_default(),
+            unparsable: json::take(object, "unparsable", "an object of texts")?.unwrap_or_default(),
+            looks: json::take(object, "looked", "as `record` writes it")?,
+            ignored: Vec::new(),
+        };
+        snapshot.take_paths(object)?;
+        snapshot.ignored = object.keys().cloned().collect();
         Ok(snapshot)
     }
 
-    fn take_paths(&mut self, document: &mut Value) -> Parsed<()> {
-        for (path, text) in texts(document, "files")? {
+    fn take_paths(&mut self, object: &mut Object) -> Parsed<()> {
+        for (path, text) in take_texts(object, "files")? {
             let node = self.node(&path)?;
-            (node.entry, node.contents) = (Ok(Entry::Executable), text.ok_or(Refusal::Unreadable));
+            node.entry = Ok(Entry::Executable);
+            node.contents = text.ok_or(Refusal::Unreadable);
         }
-        for (path, target) in texts(document, "links")? {
+        for (path, target) in take_texts(object, "links")? {
             self.node(&path)?.entry = target.map(Entry::Link).ok_or(Refusal::Unreadable);
         }
-        for path in optional(document, "folders", "a list of paths", strings)?.unwrap_or_default() {
+        let folders: Option<Vec<String>> = json::take(object, "folders", "a list of paths")?;
+        for path in folders.unwrap_or_default() {
             self.node(&path)?;
         }
-        for (path, kind) in texts(document, "kinds")? {
+        for (path, word) in take_texts(object, "kinds")? {
             let node = self.node(&path)?;
-            match kind.as_deref() {
-                Some("special") => node.entry = Ok(Entry::Special),
-                Some("not-executable") => node.entry = Ok(Entry::File),
-                Some("hidden") => node.entry = Err(Refusal::Unreadable),
-                Some("too-large") => node.contents = Err(Refusal::TooLarge),
-                Some("not-granted") => node.contents = Err(Refusal::NotGranted),
-                _ => node.contents = Err(Refusal::Unreadable),
+            // A word of a later release is another reason why the path gave nothing.
+            match serde_json::from_value(word.into()).unwrap_or(Kind::Unreadable) {
+                Kind::Special => node.entry = Ok(Entry::Special),
+                Kind::NotExecutable => node.entry = Ok(Entry::File),
+                Kind::Hidden => node.entry = Err(Refusal::Unreadable),
+                Kind::TooLarge => node.contents = Err(Refusal::TooLarge),
+                Kind::NotGranted => node.contents = Err(Refusal::NotGranted),
+                Kind::Unreadable => node.contents = Err(Refusal::Unreadable),
             }
         }
         Ok(())
@@ -172,31 +214,66 @@ impl Snapshot {
     }
 
     fn value(&self, name: &str) -> Option<&String> {
-        let is_named =
-            |known: &str| known == name || self.paths.windows && known.eq_ignore_ascii_case(name);
-        self.env
+        self.env.get(&self.paths.key(name))
+    }
+
+    fn bytes(&self, real: &str) -> Result<&[u8], Refusal> {
+        let node = self.nodes.get(&self.paths.key(real));
+        match &node.ok_or(Refusal::Unreadable)?.contents {
+            Ok(text) => Ok(text.as_bytes()),
+            Err(refusal) => Err(*refusal),
+        }
+    }
+
+    /// Stands in for [`World::run`]. A snapshot may list a command as its profile wrote it, or expanded.
+    pub(super) fn ended(&self, written: &[String], command: &[String]) -> Result<Probed, String> {
+        let (program, arguments) = command.split_first().ok_or("not granted")?;
+        if text::path_matches(BATCH_FILES, program) {
+            return Err("not granted".into());
+        }
+        let is_expanded = |argv: &[String]| {
+            let split = argv.split_first();
+            split.is_some_and(|(name, rest)| rest == arguments && self.is_program(name, program))
+        };
+        let run = self
+            .runs
             .iter()
-            .find(|(known, _)| known.len() == name.len() && is_named(known))
-            .map(|(_, value)| value)
+            .find(|run| run.argv == written || is_expanded(&run.argv));
+        let run = run.ok_or("the snapshot has no such run")?;
+        let end = run.stdout.floor_char_boundary(MAX_RUN_OUTPUT_BYTES);
+        Ok(Probed {
+            code: run.code,
+            output: run.stdout[..end].into(),
+        })
+    }
+
+    /// Whether `written`, a program as a profile names it, is the one that was found at `found`.
+    fn is_program(&self, written: &str, found: &str) -> bool {
+        if let Some(written) = self.paths.absolute(written) {
+            return self.paths.same(&written, found);
+        }
+        let (wanted, name) = (self.paths.name(written), self.paths.name(found));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        self.paths.same(wanted, name) || self.paths.windows && self.paths.same(wanted, stem)
     }
 }
 
-fn optional<'a, T>(
-    document: &'a Value,
-    key: &str,
-    kind: &str,
-    read: fn(&'a Value) -> Option<T>,
-) -> Parsed<Option<T>> {
-    match &document[key] {
-        Value::Null => Ok(None),
-        value => read(value)
-            .map(Some)
-            .ok_or_else(|| format!("has a `{key}` that is not {kind}")),
+/// An unknown key that is close to a known one is a slip. Any other may be of a later release.
+fn refuse_slips(object: &Object) -> Parsed<()> {
+    let mut unknown = object
+        .keys()
+        .filter(|key| !FIRST_KEYS.contains(&key.as_str()));
+    match unknown.find(|key| text::closest(key, &FIRST_KEYS).is_some()) {
+        Some(key) => Err(format!(
+            "has an unknown key `{key}`; {}",
+            text::suggest(key, &FIRST_KEYS)
+        )),
+        None => Ok(()),
     }
 }
 
 /// An object whose values are text or `null`.
-fn texts(document: &mut Value, key: &str) -> Parsed<Vec<(String, Option<String>)>> {
+fn take_texts(object: &mut Object, key: &str) -> Parsed<Vec<(String, Option<String>)>> {
     let pair = |(name, value)| match value {
         Value::String(text) => Ok((name, Some(text))),
         Value::Null => Ok((name, None)),
@@ -204,35 +281,12 @@ fn texts(document: &mut Value, key: &str) -> Parsed<Vec<(String, Option<String>)
             "has a value for `{name}` in `{key}` that is not text; put it in quotes"
         )),
     };
-    match document.get_mut(key).map(Value::take) {
-        None | Some(Value::Null) => Ok(Vec::new()),
-        Some(Value::Object(object)) => object.into_iter().map(pair).collect(),
-        Some(_) => Err(format!("has a `{key}` that is not an object")),
-    }
+    let entries: Option<Object> = json::take(object, key, "an object")?;
+    entries.into_iter().flatten().map(pair).collect()
 }
 
-fn strings(value: &Value) -> Option<Vec<String>> {
-    value
-        .as_array()?
-        .iter()
-        .map(|item| item.as_str().map(String::from))
-        .collect()
-}
-
-fn processes(value: &Value) -> Option<Vec<Process>> {
-    let process = |item: &Value| {
-        let argv = if item["argv"].is_null() {
-            Vec::new()
-        } else {
-            strings(&item["argv"])?
-        };
-        Some(Process {
-            name: item["name"].as_str()?.into(),
-            argv,
-            cwd: item["cwd"].as_str().map(String::from),
-        })
-    };
-    value.as_array()?.iter().map(process).collect()
+fn first(bytes: &[u8], limit: usize) -> Vec<u8> {
+    bytes[..limit.min(bytes.len())].into()
 }
 
 impl World for Snapshot {
@@ -259,14 +313,14 @@ impl World for Snapshot {
         self.cwd.clone()
     }
 
-    fn stat(&self, path: &str) -> std::result::Result<Option<Entry>, Refusal> {
+    fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
         match self.nodes.get(&self.paths.key(path)) {
             Some(node) => node.entry.clone().map(Some),
             None => Ok(self.below(path).next().map(|_| Entry::Folder)),
         }
     }
 
-    fn read_folder(&self, path: &str) -> std::result::Result<Vec<String>, Refusal> {
+    fn read_folder(&self, path: &str) -> Result<Vec<String>, Refusal> {
         if let Some(Node {
             contents: Err(refusal),
             ..
@@ -285,17 +339,35 @@ impl World for Snapshot {
         Ok(names)
     }
 
-    fn read(&self, _: &str, real: &str, limit: usize) -> std::result::Result<Vec<u8>, Refusal> {
-        let node = self
-            .nodes
-            .get(&self.paths.key(real))
-            .ok_or(Refusal::Unreadable)?;
-        let bytes = node
-            .contents
-            .as_ref()
-            .map_err(|refusal| *refusal)?
-            .as_bytes();
-        Ok(bytes[..limit.min(bytes.len())].into())
+    fn read(&self, _: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        Ok(first(self.bytes(real)?, limit))
+    }
+
+    fn read_keys(&self, path: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        if !secrets::may_read_keys(path, real) {
+            return Err(Refusal::NotGranted);
+        }
+        self.read(path, real, limit)
+    }
+
+    fn read_program(&self, path: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        let is_program =
+            self.stat(real)? == Some(Entry::Executable) || text::path_matches(PROGRAM_FILES, path);
+        if !is_program || secrets::is_credential_file(path) || secrets::is_credential_file(real) {
+            return Err(Refusal::NotGranted);
+        }
+        self.read(path, real, limit.min(MAX_PROGRAM_BYTES))
+    }
+
+    /// Any call on a snapshot may carry a hook's input, so the record need not be where `record_files` says.
+    fn read_record(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
+        let is_record =
+            text::path_matches(&["*.jsonl"], path) && !secrets::is_credential_file(path);
+        if !is_record || offset > MAX_RECORD_BYTES as u64 {
+            return Err(Refusal::NotGranted);
+        }
+        let rest = self.bytes(path)?.get(offset as usize..).unwrap_or_default();
+        Ok(first(rest, limit.min(MAX_RECORD_CHUNK_BYTES)))
     }
 
     fn tools(&self) -> Option<Vec<String>> {

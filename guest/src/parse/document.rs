@@ -1,0 +1,178 @@
+//! Settings and manifests, whatever their format, as one kind of value.
+
+use jsonc_parser::ParseOptions;
+use serde_json::Value;
+use toml::de::{DeTable, DeValue};
+
+use super::{json, yaml};
+use crate::text;
+
+/// How every cause starts that is one of our limits, and no mistake in the file.
+const PAST_LIMIT: &str = "has more than";
+
+/// The TOML parser holds all of a text's tokens at once, at about a hundred bytes for each of these marks.
+const MAX_TOML_MARKS: usize = 500_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    #[default]
+    Json,
+    /// JSON with comments and trailing commas.
+    Jsonc,
+    Json5,
+    Toml,
+    /// Version 1.2, in which `off` is text.
+    Yaml,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json | Self::Jsonc => "JSON",
+            Self::Json5 => "JSON5",
+            Self::Toml => "TOML",
+            Self::Yaml => "YAML",
+        }
+    }
+}
+
+/// Whether a cause from [`parse`] is one of our limits, so that another program may well read the file.
+pub fn is_past_limit(cause: &str) -> bool {
+    cause.starts_with(PAST_LIMIT)
+}
+
+pub(super) fn past_limit(limit: usize, things: &str) -> String {
+    format!("{PAST_LIMIT} {limit} {things}")
+}
+
+pub(super) fn invalid(format: Format, mistake: &str, (line, column): (usize, usize)) -> String {
+    format!(
+        "is not valid {}: {mistake} at line {line} column {column}",
+        format.name()
+    )
+}
+
+/// The error is a cause, to follow the file's name. It quotes no value.
+pub fn parse(format: Format, text: &str) -> Result<Value, String> {
+    match format {
+        Format::Json => json::parse(text),
+        Format::Jsonc | Format::Json5 => parse_relaxed_json(format, text),
+        Format::Toml => parse_toml(text),
+        Format::Yaml => yaml::parse(text),
+    }
+}
+
+fn parse_relaxed_json(format: Format, text: &str) -> Result<Value, String> {
+    json::check_size(text)?;
+    let is_json5 = format == Format::Json5;
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_missing_commas: false,
+        allow_loose_object_property_names: is_json5,
+        allow_single_quoted_strings: is_json5,
+        allow_hexadecimal_numbers: is_json5,
+        allow_unary_plus_numbers: is_json5,
+        allow_bare_decimal_point_numbers: is_json5,
+        allow_non_finite_numbers: is_json5,
+        allow_extended_string_escapes: is_json5,
+    };
+    let text = json::without_lone_surrogates(text);
+    jsonc_parser::parse_to_serde_value(&text, &options).map_err(|error| {
+        let mut mistake = error.kind().to_string();
+        if let Some(initial) = mistake.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
+        invalid(
+            format,
+            &mistake,
+            (error.line_display(), error.column_display()),
+        )
+    })
+}
+
+fn parse_toml(text: &str) -> Result<Value, String> {
+    let marks = text.bytes().filter(|byte| b",=.[{\n".contains(byte));
+    if marks.count() > MAX_TOML_MARKS {
+        return Err(past_limit(MAX_TOML_MARKS, "lines, keys and values"));
+    }
+    match DeTable::parse(text) {
+        Ok(table) => Ok(from_toml(DeValue::Table(table.into_inner()))),
+        Err(error) => {
+            let offset = error.span().map_or(0, |span| span.start);
+            Err(invalid(
+                Format::Toml,
+                error.message(),
+                text::position(text, offset),
+            ))
+        }
+    }
+}
+
+fn from_toml(value: DeValue) -> Value {
+    match value {
+        DeValue::String(text) => text.into(),
+        DeValue::Boolean(flag) => flag.into(),
+        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
+            Ok(number) => number.into(),
+            Err(_) => number.as_str().into(),
+        },
+        DeValue::Float(number) => number_as_written(number.as_str()),
+        DeValue::Datetime(moment) => moment.to_string().into(),
+        DeValue::Array(items) => items
+            .into_iter()
+            .map(|item| from_toml(item.into_inner()))
+            .collect(),
+        DeValue::Table(table) => {
+            let entries = table.into_iter();
+            entries
+                .map(|(key, value)| (key.into_inner(), from_toml(value.into_inner())))
+                .collect()
+        }
+    }
+}
+
+/// A number if it would be shown as it was written, and else text, so that the version 1.10 does not become 1.1.
+pub(super) fn number_as_written(written: &str) -> Value {
+    match written.parse::<serde_json::Number>() {
+        Ok(number) if number.to_string() == written => number.into(),
+        _ => written.into(),
+    }
+}
+
+/// Text that parses to `value` in this format.
+pub fn write(format: Format, value: &Value) -> String {
+    match (format, value) {
+        (Format::Toml, Value::Object(table)) => toml_entries(table).join("\n"),
+        // The other formats include JSON.
+        _ => value.to_string(),
+    }
+}
+
+fn toml_entries(table: &serde_json::Map<String, Value>) -> Vec<String> {
+    let entries = table.iter().filter(|(_, value)| !value.is_null());
+    entries
+        .map(|(key, value)| {
+            format!(
+                "{} = {}",
+                toml_value(&key.as_str().into()),
+                toml_value(value)
+            )
+        })
+        .collect()
+}
+
+/// Writing on one line takes less code than turning on the `toml` crate's writer, which has no place for null either.
+fn toml_value(value: &Value) -> String {
+    match value {
+        // In a list, null keeps the place of an item that was not used.
+        Value::Null => "{}".into(),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(toml_value).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(table) => format!("{{{}}}", toml_entries(table).join(", ")),
+        // TOML reads JSON's scalars, but for this one character.
+        scalar => scalar.to_string().replace('\u{7f}', r"\u007f"),
+    }
+}

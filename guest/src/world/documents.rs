@@ -1,0 +1,189 @@
+//! Settings and manifests in any format, each read and parsed once in a call, and the files that hold keys.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::contents::Access;
+use super::{Fault, Machine, Reach, Text};
+use crate::data::MAX_FILE_BYTES;
+use crate::parse::document::{self, Format};
+use crate::parse::{dotenv, json};
+use crate::secrets::WITHHELD;
+
+pub struct Document {
+    pub real: String,
+    pub value: Rc<Value>,
+}
+
+#[derive(Default)]
+pub struct Remembered {
+    parsed: RefCell<BTreeMap<(String, Format, Access), Parsed>>,
+}
+
+type Parsed = Result<Rc<Value>, Fault>;
+
+impl Machine<'_> {
+    /// A whole document. The caller notes the part that it uses, with [`Recording::json`](super::Recording::json).
+    pub fn peek_document(
+        &self,
+        path: &str,
+        reach: Reach,
+        format: Format,
+    ) -> Result<Document, Fault> {
+        self.document(path, reach, format, Access::Plain)
+    }
+
+    /// The parts of an object that `pointers` reach, as [`json::prune`] leaves them.
+    pub fn read_document(
+        &self,
+        path: &str,
+        reach: Reach,
+        format: Format,
+        pointers: &[&str],
+    ) -> Result<Value, Fault> {
+        let document = self.peek_document(path, reach, format)?;
+        let parts = self.parts(path, &document, format, pointers)?;
+        Ok(self.noted(&document, parts))
+    }
+
+    /// A JSON file's real path and whole document. The caller notes the part that it uses.
+    pub fn peek_json(&self, path: &str, reach: Reach) -> Result<(String, Rc<Value>), Fault> {
+        let Document { real, value } = self.peek_document(path, reach, Format::Json)?;
+        Ok((real, value))
+    }
+
+    pub fn read_json(&self, path: &str, reach: Reach, pointers: &[&str]) -> Result<Value, Fault> {
+        self.read_document(path, reach, Format::Json, pointers)
+    }
+
+    /// Like [`Self::read_document`], for parts that may hold secrets: it gives only their [`shape`].
+    pub fn read_names(
+        &self,
+        path: &str,
+        reach: Reach,
+        format: Format,
+        pointers: &[&str],
+    ) -> Result<Value, Fault> {
+        let document = self.peek_document(path, reach, format)?;
+        let parts = self.parts(path, &document, format, pointers)?;
+        Ok(self.noted(&document, shape(parts)))
+    }
+
+    /// Like [`Self::read_names`], for a JSON file of credentials that `key_files` in the grants lists.
+    pub fn read_keys(&self, path: &str, reach: Reach, pointers: &[&str]) -> Result<Value, Fault> {
+        let document = self.document(path, reach, Format::Json, Access::Keys)?;
+        let parts = self.parts(path, &document, Format::Json, pointers)?;
+        Ok(self.noted(&document, shape(parts)))
+    }
+
+    /// Whether a .env file gives `key` a value that is not blank.
+    pub fn dotenv_has(&self, path: &str, reach: Reach, key: &str) -> Result<bool, Fault> {
+        let file = self.whole_text(path, reach, Access::Keys)?;
+        self.looks_for(&file.real, key);
+        let is_set = dotenv::sets(&file.text, key);
+        if is_set {
+            self.note(|recording| recording.excerpt(&file.real, format!("{key}={WITHHELD}")));
+        }
+        Ok(is_set)
+    }
+
+    fn parts(
+        &self,
+        path: &str,
+        document: &Document,
+        format: Format,
+        pointers: &[&str],
+    ) -> Result<Value, Fault> {
+        if !document.value.is_object() {
+            let cause = format!("is not a {} object", format.name());
+            return Err(self.missed(path, Fault::Broken(cause)));
+        }
+        for pointer in pointers {
+            self.looks_for(&document.real, pointer);
+        }
+        Ok(json::prune(&*document.value, pointers))
+    }
+
+    fn noted(&self, document: &Document, parts: Value) -> Value {
+        self.note(|recording| recording.json(&document.real, parts.clone()));
+        parts
+    }
+
+    fn document(
+        &self,
+        path: &str,
+        reach: Reach,
+        format: Format,
+        access: Access,
+    ) -> Result<Document, Fault> {
+        let real = self.regular_file(path, reach)?;
+        let key = (path.to_owned(), format, access);
+        let known = self.documents.parsed.borrow().get(&key).cloned();
+        let parsed = match known {
+            Some(parsed) => parsed,
+            None => {
+                let file = self.read_text(path, real.clone(), access, MAX_FILE_BYTES)?;
+                let parsed = self.parse(&file, format);
+                if self.has_room_for(&file) {
+                    self.documents
+                        .parsed
+                        .borrow_mut()
+                        .insert(key, parsed.clone());
+                }
+                parsed
+            }
+        };
+        let value = parsed.map_err(|fault| self.missed(path, fault))?;
+        Ok(Document { real, value })
+    }
+
+    fn parse(&self, file: &Text, format: Format) -> Parsed {
+        let real = &file.real;
+        let recorded = self.snapshot.and_then(|it| it.unparsable.get(real));
+        let parsed = match recorded {
+            Some(cause) => Err(cause.clone()),
+            None => document::parse(format, &file.text),
+        };
+        self.note(|recording| match &parsed {
+            Ok(value) => {
+                recording.format(real, format);
+                recording.json(real, json::prune(value, &[]));
+            }
+            Err(_) if format == Format::Json => {
+                recording.excerpt(real, json::blank_broken(&file.text))
+            }
+            Err(cause) => recording.unparsable(real, cause),
+        });
+        match parsed {
+            Ok(value) => Ok(Rc::new(value)),
+            Err(cause) if document::is_past_limit(&cause) => Err(Fault::Refused(cause)),
+            Err(cause) => Err(Fault::Broken(cause)),
+        }
+    }
+}
+
+/// Keeps keys, booleans, blanks and lists of servers' names, and withholds every other value.
+fn shape(value: Value) -> Value {
+    match value {
+        Value::Object(object) => {
+            let entries = object.into_iter().map(|(key, value)| {
+                let is_list_of_names = value
+                    .as_array()
+                    .is_some_and(|items| items.iter().all(Value::is_string));
+                if key.ends_with("Servers") && is_list_of_names {
+                    (key, value)
+                } else {
+                    (key, shape(value))
+                }
+            });
+            Value::Object(entries.collect())
+        }
+        Value::Array(items) => items.into_iter().map(shape).collect(),
+        Value::String(text) if text.trim().is_empty() => "".into(),
+        Value::String(_) | Value::Number(_) => WITHHELD.into(),
+        Value::Bool(_) | Value::Null => value,
+    }
+}
