@@ -24,4 +24,6 @@ mod text;
 mod world;
 
 pub use clients::tool_name;
+#[cfg(feature = "schema")]
+pub use profile::profile_schema;
 pub use world::host;

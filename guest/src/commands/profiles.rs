@@ -1,7 +1,7 @@
 //! `profile`: help with writing profiles. None of it looks at the machine.
 
 use super::reads;
-use crate::model::{Outline, OutlinedRead, OutlinedSetting, Result, Warning};
+use crate::model::{Outline, OutlinedSetting, Result, Warning};
 use crate::profile::{self, Profile, Setting};
 use crate::text;
 use crate::world::host::Host;
@@ -34,7 +34,7 @@ pub fn outline(host: &dyn Host, name: &str) -> Result<Outline> {
         integrations: (profile.integrations.iter().map(|it| it.id.clone())).collect(),
         checks: check_ids(&profile),
         settings: profile.settings.iter().map(outline_setting).collect(),
-        reads: reads::of(&profile).into_iter().map(outline_read).collect(),
+        reads: reads::of(&profile),
         name: profile.name,
         description: profile.description,
     })
@@ -46,26 +46,17 @@ fn load(host: &dyn Host, name: &str) -> Result<Profile> {
 
 /// Each id once, though several providers may share a check.
 fn check_ids(profile: &Profile) -> Vec<String> {
-    let of_providers = profile.providers.iter().flat_map(|it| &it.checks);
-    let all = of_providers.chain(&profile.checks);
+    let all = profile.all_checks();
     let mut ids = Vec::new();
     text::extend_new(&mut ids, all.map(|check| check.id.clone()).collect());
     ids
 }
 
-fn outline_setting(setting: &Setting) -> OutlinedSetting {
+fn outline_setting((key, setting): &(String, Setting)) -> OutlinedSetting {
     OutlinedSetting {
-        key: setting.key.clone(),
+        key: key.clone(),
         description: setting.description.clone(),
-        default: setting.default.clone(),
+        default: setting.default.as_deref().cloned(),
         values: setting.values.clone(),
-    }
-}
-
-fn outline_read(read: reads::Read) -> OutlinedRead {
-    OutlinedRead {
-        kind: read.kind.to_string(),
-        name: read.name,
-        access: read.access.to_string(),
     }
 }

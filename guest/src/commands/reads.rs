@@ -1,145 +1,160 @@
 //! Lists what a profile would read, without reading it.
 
-use crate::lookup::launch::launcher_of;
-use crate::profile::{Check, Probe, Profile, Source, Test};
+use std::collections::BTreeSet;
 
-#[derive(PartialEq)]
-pub struct Read {
-    /// `variable`, `file`, `settings`, `instructions`, `prompt`, `tool`, `skill`, `plugin` or `program`.
-    pub kind: &'static str,
-    pub name: String,
-    /// `presence`, `compared` or `shown`.
-    pub access: &'static str,
+use super::check::placeholders;
+use crate::lookup::launch::launcher_of;
+use crate::model::{OutlinedRead, closed_set};
+use crate::profile::{
+    Check, InlineProbe, Probe, Profile, Provider, Source, Subject, Switch, Test, sources_of,
+};
+
+closed_set! {
+    enum Kind {
+        Variable = "variable",
+        File = "file",
+        Settings = "settings",
+        Instructions = "instructions",
+        Prompt = "prompt",
+        Tool = "tool",
+        Skill = "skill",
+        Plugin = "plugin",
+        Program = "program",
+    }
+}
+
+closed_set! {
+    /// How much of what is read can reach a report.
+    enum Access {
+        Presence = "presence",
+        Compared = "compared",
+        Shown = "shown",
+    }
+}
+
+/// Each read once, in the order of the profile.
+pub fn of(profile: &Profile) -> Vec<OutlinedRead> {
+    let mut reads = Reads::default();
+    for probe in profile.probes.values() {
+        reads.probe(probe);
+    }
+    for source in sources_of(&profile.selection.overrides) {
+        reads.source(source, Access::Compared);
+    }
+    for provider in &profile.providers {
+        reads.provider(provider);
+    }
+    if let Some(Switch { file, field }) = profile.routing.switch.as_deref() {
+        reads.source(Source::Markdown { file, field }, Access::Compared);
+    }
+    for integration in &profile.integrations {
+        reads.add(Kind::Skill, integration.skill(), Access::Shown);
+    }
+    reads.checks(&profile.checks);
+    reads.listed
 }
 
 #[derive(Default)]
-struct Reads(Vec<Read>);
-
-pub fn of(profile: &Profile) -> Vec<Read> {
-    let mut reads = Reads::default();
-    profile
-        .probes
-        .iter()
-        .for_each(|(_, probe)| reads.probe(probe));
-    profile
-        .selection
-        .overrides
-        .iter()
-        .for_each(|source| reads.source(source, "compared"));
-    for provider in &profile.providers {
-        reads.probe(&provider.when);
-        for name in provider
-            .load
-            .iter()
-            .flat_map(|load| super::check::placeholders(load))
-        {
-            reads.source(&Source::Env(name.into()), "shown");
-        }
-        for key in &provider.config {
-            key.from.iter().for_each(|source| {
-                reads.source(source, if key.secret { "presence" } else { "shown" })
-            });
-        }
-        reads.checks(&provider.checks);
-    }
-    if let Some((file, field)) = profile.integration_override.clone() {
-        reads.source(&Source::Markdown { file, field }, "compared");
-    }
-    profile
-        .integrations
-        .iter()
-        .for_each(|integration| reads.add("skill", &integration.skill, "shown"));
-    reads.checks(&profile.checks);
-    reads.0
-}
-
-fn access(test: &Test) -> &'static str {
-    match test {
-        Test::Present => "presence",
-        Test::Is(_) | Test::Contains(_) => "compared",
-        Test::Version(_) => "shown",
-    }
+struct Reads {
+    listed: Vec<OutlinedRead>,
+    seen: BTreeSet<(Kind, String, Access)>,
 }
 
 impl Reads {
-    fn add(&mut self, kind: &'static str, name: &str, access: &'static str) {
-        let read = Read {
-            kind,
-            name: name.into(),
-            access,
-        };
-        if !self.0.contains(&read) {
-            self.0.push(read);
+    fn add(&mut self, kind: Kind, name: impl ToString, access: Access) {
+        if self.seen.insert((kind, name.to_string(), access)) {
+            self.listed.push(OutlinedRead {
+                kind: kind.to_string(),
+                name: name.to_string(),
+                access: access.to_string(),
+            });
         }
+    }
+
+    fn add_each(&mut self, kind: Kind, names: impl IntoIterator<Item: ToString>, access: Access) {
+        for name in names {
+            self.add(kind, name, access);
+        }
+    }
+
+    fn provider(&mut self, provider: &Provider) {
+        self.probe(&provider.when);
+        for name in provider.load.iter().flat_map(|load| placeholders(load)) {
+            self.source(Source::Env(name), Access::Shown);
+        }
+        for key in provider.config.values() {
+            let access = if key.is_secret() {
+                Access::Presence
+            } else {
+                Access::Shown
+            };
+            sources_of(&key.from).for_each(|source| self.source(source, access));
+        }
+        self.checks(&provider.checks);
     }
 
     fn checks(&mut self, checks: &[Check]) {
-        for check in checks {
-            let hints = check.hints.iter().map(|(probe, _)| probe);
-            check
-                .when
-                .iter()
-                .chain([&check.require])
-                .chain(hints)
-                .for_each(|probe| self.probe(probe));
+        for probe in checks.iter().flat_map(Check::probes) {
+            self.probe(probe);
         }
     }
 
-    fn source(&mut self, source: &Source, access: &'static str) {
+    fn source(&mut self, source: Source, access: Access) {
         let kind = match source {
             Source::Setting(_) => return,
-            Source::Env(_) => "variable",
-            Source::Json { .. } | Source::Markdown { .. } => "file",
-            Source::AgentSetting(_) => "settings",
-            Source::Instruction(_) => "instructions",
-            Source::PromptBlock { .. } => "prompt",
+            Source::Env(_) => Kind::Variable,
+            Source::Json { .. } | Source::Markdown { .. } => Kind::File,
+            Source::AgentSetting(_) => Kind::Settings,
+            Source::Instruction(_) => Kind::Instructions,
+            Source::PromptBlock { .. } => Kind::Prompt,
         };
-        self.add(
-            kind,
-            &source.describe(),
-            if source.is_secret() {
-                "presence"
-            } else {
-                access
-            },
-        );
+        let access = if source.is_secret() {
+            Access::Presence
+        } else {
+            access
+        };
+        self.add(kind, source, access);
     }
 
     fn probe(&mut self, probe: &Probe) {
-        match probe {
-            Probe::All(probes) | Probe::Any(probes) => {
-                probes.iter().for_each(|probe| self.probe(probe))
+        if let Probe::Inline(inline) = probe {
+            self.inline(inline);
+        }
+    }
+
+    fn inline(&mut self, InlineProbe { subject, test }: &InlineProbe) {
+        let access = match test.value {
+            Test::Present => Access::Presence,
+            Test::Is(_) | Test::Contains(_) => Access::Compared,
+            Test::Version(_) => Access::Shown,
+        };
+        match &subject.value {
+            Subject::File(path) => self.add(Kind::File, path, access),
+            Subject::Tool(names) => self.add_each(Kind::Tool, names, access),
+            Subject::Server(names) => {
+                let tools = names.iter().map(|name| format!("any of the server {name}"));
+                self.add_each(Kind::Tool, tools, access);
             }
-            Probe::Not(probe) => self.probe(probe),
-            Probe::If(parts) => [&parts.0, &parts.1]
-                .into_iter()
-                .chain(&parts.2)
-                .for_each(|probe| self.probe(probe)),
-            Probe::Value(source, test) => self.source(source, access(test)),
-            Probe::File(path, test) => self.add("file", path, access(test)),
-            Probe::Tool(names) => names
-                .iter()
-                .for_each(|name| self.add("tool", name, "presence")),
-            Probe::Server(names) => names.iter().for_each(|name| {
-                self.add("tool", &format!("any of the server {name}"), "presence")
-            }),
-            Probe::Skill(name, test) => self.add("skill", name, access(test)),
-            Probe::Plugin(name, test) => self.add("plugin", name, access(test)),
-            Probe::Program(names, test) => names
-                .iter()
-                .for_each(|name| self.add("program", name, access(test))),
-            Probe::Spawn(agent) => {
-                self.add("program", agent.command, "shown");
-                for name in launcher_of(agent).login_variables {
-                    self.add("variable", name, "presence");
-                }
+            Subject::Skill(name) => self.add(Kind::Skill, name, access),
+            Subject::Plugin(name) => self.add(Kind::Plugin, name, access),
+            Subject::Program(names) => self.add_each(Kind::Program, names, access),
+            Subject::Spawn(agent) => {
+                self.add(Kind::Program, agent.command, Access::Shown);
+                self.add_each(Kind::Variable, launcher_of(agent).login_variables, access);
             }
-            Probe::Nested(agent) => {
-                for name in launcher_of(agent).nested_variables {
-                    self.add("variable", name, "presence");
-                }
+            Subject::Nested(agent) => {
+                self.add_each(Kind::Variable, launcher_of(agent).nested_variables, access)
             }
-            Probe::Named(_) | Probe::Environment(_) | Probe::Agent(_) => {}
+            // The rest combine probes, hold values, or look only at the detection.
+            _ => {
+                subject
+                    .parts()
+                    .into_iter()
+                    .for_each(|part| self.probe(part));
+                subject
+                    .sources()
+                    .for_each(|source| self.source(source, access));
+            }
         }
     }
 }

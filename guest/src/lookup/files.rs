@@ -2,13 +2,14 @@
 
 use super::{Finding, Prober, contains};
 use crate::model::{Capability, Need};
-use crate::profile::Test;
+use crate::profile::{Base, FilePath, Test};
 use crate::world::{Fault, Reach};
 
 impl Prober<'_> {
-    pub(super) fn file(&self, file: &str, test: &Test) -> Finding {
+    pub(super) fn file(&self, path: &FilePath, test: &Test) -> Finding {
         let (facts, machine) = (self.facts, self.facts.machine);
-        if file.starts_with("~/") {
+        let file = &path.to_string();
+        if path.base == Base::Home {
             return match machine
                 .home()
                 .map(|_| machine.locate(&machine.expand_home(file)))

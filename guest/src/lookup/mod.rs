@@ -4,6 +4,7 @@ mod catalog;
 mod files;
 mod finding;
 pub mod launch;
+mod privacy;
 mod program;
 mod session;
 pub mod sources;
@@ -11,17 +12,18 @@ mod tools;
 mod values;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 pub use finding::Finding;
 
 use crate::facts::Facts;
-use crate::profile::{Probe, Profile, Test};
+use crate::profile::{InlineProbe, Probe, Profile, Subject, Test};
 
 pub struct Prober<'a> {
     pub facts: &'a Facts<'a>,
     pub profile: &'a Profile,
     /// The profile's settings that have a value.
-    pub settings: Vec<(String, String)>,
+    settings: BTreeMap<String, String>,
     named: Vec<OnceCell<Finding>>,
 }
 
@@ -29,7 +31,7 @@ impl<'a> Prober<'a> {
     pub fn new(
         facts: &'a Facts<'a>,
         profile: &'a Profile,
-        settings: Vec<(String, String)>,
+        settings: BTreeMap<String, String>,
     ) -> Self {
         Self {
             facts,
@@ -40,68 +42,89 @@ impl<'a> Prober<'a> {
     }
 
     pub fn evaluate(&self, probe: &Probe) -> Finding {
-        let each = |probes: &[Probe]| probes.iter().map(|probe| self.evaluate(probe)).collect();
         match probe {
-            Probe::All(probes) => Finding::all(each(probes)),
-            Probe::Any(probes) => Finding::any(each(probes)),
-            Probe::Not(probe) => self.evaluate(probe).negated(),
-            Probe::If(parts) => match (self.evaluate(&parts.0), &parts.2) {
-                (condition, _) if condition.holds.is_none() => condition,
-                (condition, _) if condition.holds == Some(true) => self.evaluate(&parts.1),
-                (_, Some(otherwise)) => self.evaluate(otherwise),
-                (condition, None) => condition.negated(),
-            },
-            Probe::Named(index) => self.named[*index]
-                .get_or_init(|| self.evaluate(&self.profile.probes[*index].1))
-                .clone(),
-            Probe::Value(source, test) => self.value(source, test),
-            Probe::File(path, test) => self.file(path, test),
-            Probe::Tool(patterns) => {
+            Probe::Named(name) => self.named(name),
+            Probe::Inline(inline) => self.inline(inline),
+        }
+    }
+
+    /// Each is evaluated once.
+    fn named(&self, name: &str) -> Finding {
+        let probes = &self.profile.probes;
+        let index = probes
+            .position(name)
+            .expect("the profile's rules saw to that");
+        let evaluate = || self.evaluate(&probes[index].1);
+        self.named[index].get_or_init(evaluate).clone()
+    }
+
+    fn conditional(&self, condition: &Probe, then: &Probe, otherwise: Option<&Probe>) -> Finding {
+        let condition = self.evaluate(condition);
+        match (condition.holds, otherwise) {
+            (None, _) => condition,
+            (Some(true), _) => self.evaluate(then),
+            (Some(false), Some(otherwise)) => self.evaluate(otherwise),
+            (Some(false), None) => condition.negated(),
+        }
+    }
+
+    fn inline(&self, InlineProbe { subject, test }: &InlineProbe) -> Finding {
+        let each = |probes: &[Probe]| probes.iter().map(|probe| self.evaluate(probe)).collect();
+        match &subject.value {
+            Subject::All(probes) => Finding::all(each(probes)),
+            Subject::Any(probes) => Finding::any(each(probes)),
+            Subject::Not(probe) => self.evaluate(probe).negated(),
+            Subject::If {
+                condition,
+                then,
+                otherwise,
+            } => self.conditional(condition, then, otherwise.as_ref()),
+            Subject::Env(_)
+            | Subject::Setting(_)
+            | Subject::Json { .. }
+            | Subject::Markdown { .. }
+            | Subject::AgentSetting(_)
+            | Subject::Instruction(_)
+            | Subject::PromptBlock { .. } => self.any_value(subject, test),
+            Subject::File(path) => self.file(path, test),
+            Subject::Tool(patterns) => {
                 self.tool(patterns, |name, it| name.is_tool(it), "no tool is named")
             }
-            Probe::Server(patterns) => self.tool(
+            Subject::Server(patterns) => self.tool(
                 patterns,
                 |name, it| name.is_from_server(it),
                 "no tool comes from a server named",
             ),
-            Probe::Skill(pattern, test) => self.skill(pattern, test),
-            Probe::Plugin(pattern, test) => self.plugin(pattern, test),
-            Probe::Program(names, test) => self.program(names, test),
-            Probe::Spawn(agent) => self.spawn(agent),
-            Probe::Nested(agent) => self.nested(agent),
-            Probe::Environment(names) => self.environment(names),
-            Probe::Agent(patterns) => self.agent(patterns),
+            Subject::Skill(pattern) => self.skill(pattern, test),
+            Subject::Plugin(pattern) => self.plugin(pattern, test),
+            Subject::Program(names) => self.program(names, test),
+            Subject::Spawn(agent) => self.spawn(agent),
+            Subject::Nested(agent) => self.nested(agent),
+            Subject::Environment(names) => self.environment(names),
+            Subject::Agent(patterns) => self.agent(patterns),
         }
     }
 }
 
 fn contains(subject: &str, text: &str, needle: &str) -> Finding {
     let holds = text.contains(needle);
-    Finding::new(
-        holds,
-        format!(
-            "{subject} {} {needle}",
-            if holds {
-                "contains"
-            } else {
-                "does not contain"
-            }
-        ),
-    )
+    let verb = if holds {
+        "contains"
+    } else {
+        "does not contain"
+    };
+    Finding::new(holds, format!("{subject} {verb} {needle}"))
 }
 
 fn versioned(subject: &str, version: Option<&str>, test: &Test) -> Finding {
-    match (test, version) {
-        (Test::Version(range), Some(version)) if let Some(holds) = range.contains(version) => {
-            Finding::new(
-                holds,
-                format!(
-                    "{subject} is version {version}, {} {}",
-                    if holds { "within" } else { "outside" },
-                    range.text
-                ),
-            )
-        }
-        _ => Finding::unknown(None, format!("{subject} has no version that can be read")),
+    if let (Test::Version(range), Some(version)) = (test, version)
+        && let Some(holds) = range.contains(version)
+    {
+        let side = if holds { "within" } else { "outside" };
+        return Finding::new(
+            holds,
+            format!("{subject} is version {version}, {side} {}", range.text),
+        );
     }
+    Finding::unknown(None, format!("{subject} has no version that can be read"))
 }

@@ -1,43 +1,39 @@
-//! The `agent` and `environment` probes.
+//! The probes of the detection: `agent` and `environment`.
 
 use super::{Finding, Prober};
 use crate::model::{Capability, Need};
 use crate::text;
 
+fn hidden(what: &str, need: Need) -> Finding {
+    let cause = format!("the {what} is not known, because {need} is withheld");
+    Finding::unknown(Some(need), cause)
+}
+
 impl Prober<'_> {
     pub(super) fn agent(&self, patterns: &[String]) -> Finding {
-        let (detected, machine) = (&self.facts.detected, self.facts.machine);
-        let unseen = (detected.agent_id().is_none() && machine.denies(Capability::Process))
-            .then_some(Need::Process);
-        match (
-            detected.environment_hidden_by.or(unseen),
-            detected.agent_id(),
-        ) {
-            (Some(need), _) => Finding::unknown(
-                Some(need),
-                format!("the agent is not known, because {need} is withheld"),
-            ),
-            (None, Some(id)) => Finding::new(
-                patterns.iter().any(|it| text::glob(it, id)),
-                format!("the agent is {id}"),
-            ),
-            (None, None) => Finding::new(false, "no agent is running".into()),
+        let detected = &self.facts.detected;
+        if let Some(need) = detected.environment_hidden_by {
+            return hidden("agent", need);
+        }
+        match detected.agent_id() {
+            Some(id) => {
+                let fits = patterns.iter().any(|pattern| text::glob(pattern, id));
+                Finding::new(fits, format!("the agent is {id}"))
+            }
+            None if self.facts.machine.denies(Capability::Process) => {
+                hidden("agent", Need::Process)
+            }
+            None => Finding::new(false, "no agent is running".into()),
         }
     }
 
     pub(super) fn environment(&self, names: &[String]) -> Finding {
-        match (
-            self.facts.detected.report.environment,
-            self.facts.detected.environment_hidden_by,
-        ) {
-            (environment, None) => Finding::new(
-                text::is_among(environment, names),
-                format!("the environment is {environment}"),
-            ),
-            (_, Some(need)) => Finding::unknown(
-                Some(need),
-                format!("the environment is not known, because {need} is withheld"),
-            ),
+        let detected = &self.facts.detected;
+        if let Some(need) = detected.environment_hidden_by {
+            return hidden("environment", need);
         }
+        let environment = detected.report.environment;
+        let fits = text::is_among(environment, names);
+        Finding::new(fits, format!("the environment is {environment}"))
     }
 }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use crate::clients::{self, Claude, Client};
-
+use super::Prober;
+use super::privacy::{compared_at_most, is_private_key};
+use crate::clients::{Claude, Client};
 use crate::facts::Facts;
 use crate::model::{Capability, Need};
 use crate::parse::markdown::{self, Field};
@@ -12,24 +13,6 @@ use crate::profile::Source;
 use crate::secrets::{Exposure, WITHHELD};
 use crate::text;
 use crate::world::{Denied, Fault, Reach};
-
-/// Files in which people keep secrets beside settings. A profile can compare their values, never show them.
-const PRIVATE_FILES: &[&str] = &[
-    "*/settings*.json",
-    "*/managed-settings.json",
-    "*mcp*.json",
-    "*/opencode.json*",
-    "*/claude_desktop_config.json",
-    "*/.claude/*.json",
-    "*/.codex/*",
-    "*/.gemini/*.json",
-    "*/.qwen/*.json",
-    "*/.cursor/*.json",
-    "*/.vscode/*",
-    "*/.git/*",
-];
-/// The same for the values below these keys, in any file.
-const PRIVATE_KEYS: &[&str] = &["env", "environment", "headers", "args", "mcpServers"];
 
 /// Why there is no value.
 pub enum Gap {
@@ -64,6 +47,40 @@ fn withheld_variables(what: &str) -> Gap {
         Some(Need::Env),
         format!("{what} cannot be found while variables are withheld"),
     )
+}
+
+impl Prober<'_> {
+    /// A source's value, masked to no more than `exposure`.
+    pub fn look_up(&self, source: Source, exposure: Exposure) -> Lookup {
+        let facts = self.facts;
+        let exposure = if source.is_secret() {
+            Exposure::Presence
+        } else {
+            exposure
+        };
+        match source {
+            Source::Env(name) => {
+                let value = facts.machine.try_var(name, exposure);
+                present(value.map_err(|Denied| withheld_variables(name))?)
+            }
+            Source::Setting(key) => present(self.settings.get(key).cloned()),
+            Source::Json { file, pointer } => {
+                let nearest = &facts.project_files(&file.relative)?[0];
+                facts.json_value(nearest, Reach::Project, pointer, exposure)
+            }
+            Source::Markdown { file, field } => {
+                let paths = facts.project_files(&file.relative)?;
+                first(
+                    paths
+                        .iter()
+                        .map(|path| facts.field_value(path, Reach::Project, field, exposure)),
+                )
+            }
+            Source::AgentSetting(pointer) => facts.agent_setting(pointer, exposure),
+            Source::Instruction(key) => facts.instruction(key, exposure),
+            Source::PromptBlock { tag, pointer } => facts.prompt_block(tag, pointer, exposure),
+        }
+    }
 }
 
 impl Facts<'_> {
@@ -105,78 +122,6 @@ impl Facts<'_> {
             true if machine.denies(Capability::Env) => Err(withheld_variables(file)),
             true => Err(Gap::Missing(Some(format!("the project has no {file}")))),
             false => Ok(found),
-        }
-    }
-
-    /// Whether a file is one in which people keep secrets beside settings.
-    pub fn is_private(&self, path: &str, real: &str) -> bool {
-        let machine = self.machine;
-        let by_name = |path: &str| {
-            text::glob_any(PRIVATE_FILES, &path.to_ascii_lowercase().replace('\\', "/"))
-        };
-        let is_below = |folder: Option<&str>| {
-            folder
-                .and_then(|it| machine.real_path(it))
-                .filter(|it| machine.paths.within(real, it))
-        };
-        // When the project is the home folder, its hidden files are the user's, not the project's.
-        let is_hidden_at_home = is_below(machine.home()).is_some_and(|home| {
-            let is_hidden = real
-                .get(home.len()..)
-                .is_some_and(|rest| rest.trim_start_matches(['/', '\\']).starts_with('.'));
-            is_hidden
-                && self
-                    .project()
-                    .search
-                    .iter()
-                    .filter_map(|it| machine.real_path(it))
-                    .any(|it| machine.paths.within(&home, &it))
-        });
-        by_name(path)
-            || by_name(real)
-            || clients::ALL
-                .iter()
-                .any(|client| is_below(client.home(&self.place()).as_deref()).is_some())
-            || is_hidden_at_home
-    }
-
-    pub fn look_up(
-        &self,
-        source: &Source,
-        settings: &[(String, String)],
-        exposure: Exposure,
-    ) -> Lookup {
-        let exposure = if source.is_secret() {
-            Exposure::Presence
-        } else {
-            exposure
-        };
-        match source {
-            Source::Env(name) => present(
-                self.machine
-                    .try_var(name, exposure)
-                    .map_err(|Denied| withheld_variables(name))?,
-            ),
-            Source::Setting(key) => present(
-                settings
-                    .iter()
-                    .find(|(it, _)| it == key)
-                    .map(|(_, value)| value.clone()),
-            ),
-            Source::Json { file, pointer } => self.json_value(
-                &self.project_files(file)?[0],
-                Reach::Project,
-                pointer,
-                exposure,
-            ),
-            Source::Markdown { file, field } => first(
-                self.project_files(file)?
-                    .iter()
-                    .map(|path| self.field_value(path, Reach::Project, field, exposure)),
-            ),
-            Source::AgentSetting(pointer) => self.agent_setting(pointer, exposure),
-            Source::Instruction(key) => self.instruction(key, exposure),
-            Source::PromptBlock { tag, pointer } => self.prompt_block(tag, pointer, exposure),
         }
     }
 
@@ -296,14 +241,6 @@ impl Facts<'_> {
     }
 }
 
-fn compared_at_most(exposure: Exposure) -> Exposure {
-    if let Exposure::Shown = exposure {
-        Exposure::Presence
-    } else {
-        exposure
-    }
-}
-
 /// People end a line with a full stop or a remark.
 fn mask_field(field: &Field, exposure: Exposure) -> String {
     let bare = markdown::unadorned(
@@ -323,7 +260,7 @@ fn mask_field(field: &Field, exposure: Exposure) -> String {
 /// The masked value at `pointer`, and a document that has nothing else. A list or an object is never shown.
 fn pick(document: &Value, pointer: &str, exposure: Exposure) -> (Option<String>, Value) {
     let steps = json::steps(pointer);
-    let exposure = if steps.iter().any(|step| text::is_among(step, PRIVATE_KEYS)) {
+    let exposure = if steps.iter().any(|step| is_private_key(step)) {
         compared_at_most(exposure)
     } else {
         exposure

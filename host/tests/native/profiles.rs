@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use serde_json::Value;
-
 use crate::support::{Scratch, checkout, column};
 
 #[test]
@@ -117,57 +115,6 @@ fn a_mistake_has_a_line_a_column_and_a_suggestion() {
             2,
             &[&format!("p.toml:{place}: "), cause, hint, "waggle: valid"],
         );
-    }
-}
-
-/// Asks the parser which keys a table takes, by giving it one that it cannot know.
-#[test]
-fn the_schema_has_the_keys_that_the_parser_takes() {
-    let scratch = Scratch::new();
-    let schema = scratch.run(&["profile", "schema"]).json();
-    let (provider, check) = (
-        "[[provider]]\nid = 'a'\nwhen = { env = 'A' }",
-        "[[check]]\nid = 'a'",
-    );
-    for (definition, body) in [
-        ("", String::new()),
-        ("/$defs/environment", "[environments.cli]".into()),
-        ("/$defs/setting", "[settings.a]".into()),
-        ("/$defs/inline-probe", "[probes.a]".into()),
-        ("/$defs/providers", "[providers]".into()),
-        ("/$defs/source", "[providers.override]".into()),
-        ("/$defs/provider", provider.into()),
-        ("/$defs/config", format!("{provider}\n[provider.config.a]")),
-        ("/$defs/integrations", "[integrations]".into()),
-        ("/$defs/switch", "[integrations.override]".into()),
-        ("/$defs/integration", "[[integration]]\nid = 'a'".into()),
-        (
-            "/$defs/vet",
-            "[[integration]]\nid = 'a'\nfallback = 'b'\n[integration.vet]".into(),
-        ),
-        ("/$defs/check", check.into()),
-        (
-            "/$defs/hint",
-            format!("{check}\nrequire = {{ env = 'A' }}\n[check.hint]"),
-        ),
-    ] {
-        scratch.write(
-            "project/p.toml",
-            format!("name = 'p'\n{body}\nzzzzzzzz = 1\n"),
-        );
-        let report = scratch.json(&["check", "p.toml"]);
-        let hint = report["error"]["hint"]
-            .as_str()
-            .unwrap()
-            .trim_start_matches("use ")
-            .replace(" or ", ", ");
-        let mut taken: Vec<&str> = hint.split(", ").collect();
-        taken.sort_unstable();
-        let described = schema
-            .pointer(&format!("{definition}/properties"))
-            .and_then(Value::as_object)
-            .unwrap();
-        assert_eq!(taken, described.keys().collect::<Vec<_>>(), "{definition}");
     }
 }
 

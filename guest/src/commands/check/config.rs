@@ -2,7 +2,7 @@
 
 use crate::lookup::Prober;
 use crate::model::Readiness;
-use crate::profile::{ConfigKey, Provider};
+use crate::profile::{ConfigKey, Provider, sources_of};
 use crate::secrets::{Exposure, WITHHELD};
 use crate::text;
 use crate::world::Machine;
@@ -13,10 +13,16 @@ pub fn fill(prober: &Prober, provider: &Provider, report: &mut Readiness) {
         .load
         .as_deref()
         .map(|load| expand(prober.facts.machine, load));
-    for key in &provider.config {
-        match value(prober, key) {
-            Some(value) => drop(report.config.insert(key.key.clone(), value.into())),
-            None if key.required => report.missing_config.push(key.key.clone()),
+    for (name, key) in provider.config.iter() {
+        let value = from_places(prober, name, key).or_else(|| key.default.clone());
+        match value {
+            Some(mut value) => {
+                if key.is_path {
+                    value = prober.facts.machine.expand_home(&value);
+                }
+                report.config.insert(name.clone(), value.into());
+            }
+            None if key.required => report.missing_config.push(name.clone()),
             None => {}
         }
     }
@@ -24,61 +30,51 @@ pub fn fill(prober: &Prober, provider: &Provider, report: &mut Readiness) {
     report.config_lookup = provider.lookup.clone().filter(|_| is_needed);
 }
 
-fn value(prober: &Prober, key: &ConfigKey) -> Option<String> {
-    let machine = prober.facts.machine;
-    let exposure = if key.secret {
+/// The value in the first place that has one. For a secret, the name of that place.
+fn from_places(prober: &Prober, name: &str, key: &ConfigKey) -> Option<String> {
+    let is_secret = key.is_secret();
+    let exposure = if is_secret {
         Exposure::Presence
     } else {
         Exposure::Shown
     };
-    let found = key.from.iter().find_map(|source| {
-        match prober
-            .facts
-            .look_up(source, &prober.settings, exposure)
-            .ok()?
-        {
-            _ if key.secret => Some(source.describe()),
-            value if value == WITHHELD => {
-                machine.warn(format!(
-                    "{} is private or not plain text, so it is not reported as {}",
-                    source.describe(),
-                    key.key
-                ));
-                None
-            }
-            value => Some(value.trim().into()),
+    for source in sources_of(&key.from) {
+        match prober.look_up(source, exposure) {
+            Ok(_) if is_secret => return Some(source.to_string()),
+            Ok(value) if value == WITHHELD => prober.facts.machine.warn(format!(
+                "{source} is private or not plain text, so it is not reported as {name}"
+            )),
+            Ok(value) => return Some(value.trim().into()),
+            Err(_) => {}
         }
-    });
-    let value = found.or_else(|| key.default.clone())?;
-    Some(if key.is_path {
-        machine.expand_home(&value)
-    } else {
-        value
-    })
+    }
+    None
+}
+
+/// The name in `NAME}rest`, and the rest.
+fn placeholder(after_opening: &str) -> Option<(&str, &str)> {
+    let parts = after_opening.split_once('}');
+    parts.filter(|(name, _)| text::is_identifier(name))
 }
 
 /// The names in each `${NAME}`.
 pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
-    template
-        .split("${")
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0))
-        .filter(|name| text::is_identifier(name))
+    let parts = template.split("${").skip(1);
+    parts.filter_map(placeholder).map(|(name, _)| name)
 }
 
 /// A variable that is unset or secret stays as it is written.
 fn expand(machine: &Machine, template: &str) -> String {
     let mut parts = template.split("${");
-    let start = String::from(parts.next().unwrap_or_default());
-    parts.fold(start, |expanded, part| {
-        let variable = part
-            .split_once('}')
-            .filter(|(name, _)| text::is_identifier(name));
-        match variable.and_then(|(name, rest)| {
-            Some((machine.var(name).filter(|value| value != WITHHELD)?, rest))
-        }) {
-            Some((value, rest)) => expanded + &value + rest,
-            None => expanded + "${" + part,
+    let mut expanded = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        if let Some((name, rest)) = placeholder(part)
+            && let Some(value) = machine.var(name).filter(|value| value != WITHHELD)
+        {
+            expanded.extend([&value, rest]);
+        } else {
+            expanded.extend(["${", part]);
         }
-    })
+    }
+    expanded
 }

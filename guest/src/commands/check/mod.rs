@@ -1,22 +1,25 @@
 //! Checks a profile against the session.
 
 mod config;
+mod gates;
 mod integrations;
 mod selection;
+mod switches;
 
-pub use config::placeholders;
 use std::collections::BTreeMap;
 
-use crate::lookup::Finding;
-use crate::lookup::Prober;
-use crate::model::{
-    Check, ChosenProfile, Error, IntegrationOverride, Readiness, Request, Result, SCHEMA, Severity,
-    Status,
-};
+use serde_json::Value;
+
+pub use config::placeholders;
+use gates::Gate;
 
 use crate::commands::ask;
 use crate::facts::Facts;
-use crate::profile::{self, Profile};
+use crate::lookup::Prober;
+use crate::model::{
+    ChosenProfile, Error, IntegrationOverride, Readiness, Request, Result, SCHEMA, Status,
+};
+use crate::profile::{Literal, Profile, Table};
 use crate::text;
 use crate::world::host::Host;
 
@@ -27,207 +30,89 @@ pub fn check(
     chosen: &ChosenProfile,
     request: &Request,
 ) -> Result<Readiness> {
-    ask::refuse_other_answers(
-        request,
-        if profile.providers.is_empty() {
-            &[]
-        } else {
-            &[selection::QUESTION_ID]
-        },
-    )?;
+    let has_providers = !profile.providers.is_empty();
+    let question = has_providers.then_some(selection::QUESTION_ID);
+    ask::refuse_other_answers(request, question.as_slice())?;
     let prober = Prober::new(facts, profile, settings(profile, &chosen.settings)?);
     let mut report = blank_report(facts, profile);
     integrations::fill(&prober, chosen.task.as_deref(), &mut report)?;
 
-    let mut gates: Vec<&profile::Check> = profile.checks.iter().collect();
-    if !profile.providers.is_empty() {
-        let selected = selection::select(&prober, host, request)?;
-        report.candidates = selected
-            .candidates
-            .iter()
-            .map(|provider| provider.id.clone())
-            .collect();
-        report.question = selected.question;
-        let none_found = selected.finding.holds == Some(false);
-        let check = Check {
-            id: "provider".into(),
-            name: "Provider".into(),
-            severity: Severity::Critical,
-            passed: selected.finding.holds,
-            detail: [
-                if none_found {
-                    "No provider found: "
-                } else {
-                    ""
-                },
-                &selected.finding.detail(),
-            ]
-            .concat(),
-            fix: profile.selection.fix.clone().filter(|_| none_found),
-        };
-        add(
-            &mut report,
-            check,
-            selected.finding,
-            Some("install_provider"),
-        );
-        if let Some(provider) = selected.active {
-            config::fill(&prober, provider, &mut report);
-            gates.splice(0..0, &provider.checks);
-        }
+    let mut gates = Vec::new();
+    if has_providers {
+        gates = pick_provider(&prober, host, request, &mut report)?;
     }
-    for gate in gates {
-        let (check, finding) = run(&prober, gate);
-        add(&mut report, check, finding, gate.next_action.as_deref());
-    }
-
-    let is_open = report
-        .checks
-        .iter()
-        .any(|check| check.severity == Severity::Critical && check.passed.is_none());
-    if report.critical_failures > 0 {
-        report.status = Status::Blocked;
-    } else if is_open {
-        report.status = Status::NeedsInput;
-        report.next_action = Some(
-            if report.question.is_some() {
-                "answer_question"
-            } else {
-                "provide_context"
-            }
-            .into(),
-        );
-    }
-    report.ready = report.status == Status::Ready;
+    gates.extend(profile.checks.iter().map(|check| Gate::run(&prober, check)));
+    gates::conclude(gates, &mut report);
     report.warnings = facts.machine.warnings();
     Ok(report)
 }
 
-fn add(report: &mut Readiness, check: Check, finding: Finding, next_action: Option<&str>) {
-    if check.blocks() {
-        report.critical_failures += 1;
-        report.next_action.get_or_insert_with(|| {
-            next_action.map_or_else(|| format!("fix_{}", check.id), String::from)
-        });
-    }
-    if check.severity == Severity::Critical {
-        text::extend_new(&mut report.needs, finding.needs);
-    }
-    report.checks.push(check);
-}
+/// Reports the choice of a provider. Gives the check of that choice, and then the chosen provider's own checks.
+fn pick_provider(
+    prober: &Prober,
+    host: &dyn Host,
+    request: &Request,
+    report: &mut Readiness,
+) -> Result<Vec<Gate>> {
+    let selected = selection::select(prober, host, request)?;
+    let decision = selected.decision;
+    report.candidates = selected.candidates.iter().map(|it| it.id.clone()).collect();
+    report.question = decision.question;
 
-fn run(prober: &Prober, gate: &profile::Check) -> (Check, Finding) {
-    let finding = match gate.when.as_ref().map(|when| prober.evaluate(when)) {
-        None => prober.evaluate(&gate.require),
-        Some(when) if when.holds == Some(false) => {
-            Finding::new(true, format!("does not apply: {}", when.detail()))
-        }
-        Some(when) => match prober.evaluate(&gate.require) {
-            required if required.holds == Some(true) => required,
-            required if when.holds == Some(true) => required.after(when),
-            _ => when,
-        },
-    };
-    let mut detail = finding.detail();
-    let mut fix = None;
-    if finding.holds == Some(false) {
-        detail = gate
-            .detail
-            .as_ref()
-            .map(|why| format!("{why} ({detail})"))
-            .unwrap_or(detail);
-        let hints = gate
-            .hints
-            .iter()
-            .filter(|(when, _)| prober.evaluate(when).holds == Some(true))
-            .map(|(_, text)| text);
-        fix = gate
-            .fix
-            .iter()
-            .chain(hints)
-            .cloned()
-            .reduce(|fix, hint| fix + " " + &hint);
+    let fix = prober.profile.selection.fix.as_ref();
+    let mut gates = vec![Gate::of_selection(decision.finding, fix)];
+    if let Some(provider) = decision.provider {
+        config::fill(prober, provider, report);
+        gates.extend(provider.checks.iter().map(|check| Gate::run(prober, check)));
     }
-    (
-        Check {
-            id: gate.id.clone(),
-            name: gate.name.clone(),
-            severity: gate.severity,
-            passed: finding.holds,
-            detail,
-            fix,
-        },
-        finding,
-    )
+    Ok(gates)
 }
 
 /// The value of each declared setting: the last one given, else its default.
-fn settings(profile: &Profile, given: &[(String, String)]) -> Result<Vec<(String, String)>> {
-    let keys: Vec<&str> = profile
-        .settings
-        .iter()
-        .map(|setting| setting.key.as_str())
-        .collect();
-    for (key, value) in given {
-        let setting = profile
-            .settings
-            .iter()
-            .find(|it| it.key == *key)
-            .ok_or_else(|| Error::unknown("setting", key, &keys))?;
-        if !setting.values.is_empty() && !text::is_among(value, &setting.values) {
-            return Err(Error::unknown(
-                key,
-                value,
-                &setting
-                    .values
-                    .iter()
-                    .map(String::as_str)
-                    .collect::<Vec<_>>(),
-            ));
+fn settings(profile: &Profile, given: &[(String, String)]) -> Result<BTreeMap<String, String>> {
+    let mut values = BTreeMap::new();
+    for (key, setting) in profile.settings.iter() {
+        if let Some(default) = &setting.default {
+            values.insert(key.clone(), default.value.clone());
         }
     }
-    let value = |setting: &profile::Setting| {
-        let last = given
-            .iter()
-            .rfind(|(key, _)| *key == setting.key)
-            .map(|(_, value)| value);
-        Some((
-            setting.key.clone(),
-            last.or(setting.default.as_ref())?.clone(),
-        ))
-    };
-    Ok(profile.settings.iter().filter_map(value).collect())
+    for (key, value) in given {
+        let Some(setting) = profile.settings.named(key) else {
+            return Err(Error::unknown("setting", key, &profile.settings.keys()));
+        };
+        let allowed: Vec<&str> = setting.values.iter().map(String::as_str).collect();
+        if !allowed.is_empty() && !text::is_among(value, &allowed) {
+            return Err(Error::unknown(key, value, &allowed));
+        }
+        values.insert(key.clone(), value.clone());
+    }
+    Ok(values)
+}
+
+fn to_map(table: &Table<Literal>) -> BTreeMap<String, Value> {
+    let entries = table.iter();
+    entries
+        .map(|(key, literal)| (key.clone(), literal.0.clone()))
+        .collect()
 }
 
 fn blank_report(facts: &Facts, profile: &Profile) -> Readiness {
     let detection = facts.detected.report.clone();
-    let entry = |id: &str| {
-        profile
-            .environments
-            .iter()
-            .find(|(key, _)| key == id)
-            .map(|(_, environment)| environment)
-    };
-    let environment = entry(detection.environment).or_else(|| entry("default"));
-    let map = |pairs: &[(String, serde_json::Value)]| {
-        let mut map = BTreeMap::new();
-        map.extend(pairs.iter().cloned());
-        map
-    };
+    let declared = profile.environments.named(detection.environment);
+    let declared = declared.or_else(|| profile.environments.named("default"));
+    let own_name = declared.and_then(|environment| environment.name.as_deref());
     Readiness {
         schema: SCHEMA,
         profile: profile.name.clone(),
         status: Status::Ready,
         ready: false,
         critical_failures: 0,
-        execution_environment: environment
-            .and_then(|it| it.name.clone())
-            .unwrap_or_else(|| detection.environment.into()),
-        labels: map(environment.map_or(&[], |it| &it.labels)),
+        execution_environment: own_name.unwrap_or(detection.environment).into(),
+        labels: declared.map(|it| to_map(&it.labels)).unwrap_or_default(),
         active_provider: None,
         candidates: Vec::new(),
         load: None,
-        config: map(&profile.constants),
+        config: to_map(&profile.constants),
         missing_config: Vec::new(),
         config_lookup: None,
         integrations: Vec::new(),

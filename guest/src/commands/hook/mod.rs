@@ -100,7 +100,7 @@ impl Run<'_> {
         };
         let profile = profile::load(self.host, &chosen)?;
         if self.hook.profiles.len() > 1 {
-            let is_declared = |key: &str| profile.settings.iter().any(|it| it.key == key);
+            let is_declared = |key: &str| profile.settings.named(key).is_some();
             chosen.settings.retain(|(key, _)| is_declared(key));
         }
         check::check(self.facts, self.host, &profile, &chosen, self.request)

@@ -1,0 +1,114 @@
+//! Runs checks, and works out from them whether the product can go on.
+
+use crate::lookup::{Finding, Prober};
+use crate::model::{Check, Readiness, Severity, Status};
+use crate::{profile, text};
+
+/// A check that was run.
+pub struct Gate {
+    check: Check,
+    finding: Finding,
+    /// What to do first, if this is the first check that blocks.
+    next_action: String,
+}
+
+impl Gate {
+    /// The check that there is exactly one provider.
+    pub fn of_selection(finding: Finding, fix: Option<&String>) -> Self {
+        let none_found = finding.holds == Some(false);
+        let lead_in = if none_found {
+            "No provider found: "
+        } else {
+            ""
+        };
+        let check = Check {
+            id: "provider".into(),
+            name: "Provider".into(),
+            severity: Severity::Critical,
+            passed: finding.holds,
+            detail: format!("{lead_in}{}", finding.detail()),
+            fix: fix.filter(|_| none_found).cloned(),
+        };
+        Self {
+            check,
+            finding,
+            next_action: "install_provider".into(),
+        }
+    }
+
+    pub fn run(prober: &Prober, declared: &profile::Check) -> Self {
+        let finding = evaluate(prober, declared);
+        let mut check = Check {
+            id: declared.id.clone(),
+            name: declared.name.as_ref().unwrap_or(&declared.id).clone(),
+            severity: declared.severity.unwrap_or(Severity::Critical),
+            passed: finding.holds,
+            detail: finding.detail(),
+            fix: None,
+        };
+        if check.passed == Some(false) {
+            if let Some(why) = &declared.detail {
+                check.detail = format!("{why} ({})", check.detail);
+            }
+            check.fix = fix(prober, declared);
+        }
+        let next_action = declared.next_action.clone();
+        Self {
+            next_action: next_action.unwrap_or_else(|| format!("fix_{}", check.id)),
+            check,
+            finding,
+        }
+    }
+}
+
+/// A check passes when its requirement holds, or when it does not apply.
+fn evaluate(prober: &Prober, check: &profile::Check) -> Finding {
+    let Some(when) = &check.when else {
+        return prober.evaluate(&check.require);
+    };
+    let applies = prober.evaluate(when);
+    if applies.holds == Some(false) {
+        return Finding::new(true, format!("does not apply: {}", applies.detail()));
+    }
+    let required = prober.evaluate(&check.require);
+    match (applies.holds, required.holds) {
+        (_, Some(true)) => required,
+        (Some(true), _) => required.after(applies),
+        _ => applies,
+    }
+}
+
+/// The check's fix, followed by the hints that apply.
+fn fix(prober: &Prober, check: &profile::Check) -> Option<String> {
+    let applies = |hint: &&profile::Hint| prober.evaluate(&hint.when).holds == Some(true);
+    let hints = check.hints.iter().filter(applies).map(|hint| &hint.text);
+    let sentences: Vec<&str> = check.fix.iter().chain(hints).map(String::as_str).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Adds the checks to the report, with the status that follows from them.
+pub fn conclude(gates: Vec<Gate>, report: &mut Readiness) {
+    let mut is_open = false;
+    for gate in gates {
+        if gate.check.blocks() {
+            report.critical_failures += 1;
+            report.next_action.get_or_insert(gate.next_action);
+        }
+        if gate.check.severity == Severity::Critical {
+            is_open |= gate.check.passed.is_none();
+            text::extend_new(&mut report.needs, gate.finding.needs);
+        }
+        report.checks.push(gate.check);
+    }
+    if report.critical_failures > 0 {
+        report.status = Status::Blocked;
+    } else if is_open {
+        let action = match report.question {
+            Some(_) => "answer_question",
+            None => "provide_context",
+        };
+        report.status = Status::NeedsInput;
+        report.next_action = Some(action.into());
+    }
+    report.ready = report.status == Status::Ready;
+}

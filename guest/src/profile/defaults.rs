@@ -1,0 +1,114 @@
+//! Completes each provider and integration before it is read: it gets the defaults that it lacks, and its id in place
+//! of every `${id}`. Values keep their positions, so a mistake in a default is reported where the default is.
+
+use std::collections::BTreeSet;
+
+use toml::Spanned;
+use toml::de::{DeArray, DeTable, DeValue};
+
+use super::mistake::{Mistake, Parsed};
+
+/// Defaults are copied into each item, so this bounds a profile's size in memory.
+const MAX_PROVIDERS: usize = 64;
+
+type Node<'a> = Spanned<DeValue<'a>>;
+
+pub fn apply(profile: &mut DeTable) -> Parsed<()> {
+    if let Some(extra) = items(profile, "provider").get(MAX_PROVIDERS) {
+        let message = format!("a profile has at most {MAX_PROVIDERS} providers");
+        return Err(Mistake::new(message, "split the profile").at(extra.span().start));
+    }
+    complete(profile, "provider", &["when", "load", "lookup", "check"])?;
+    complete(profile, "integration", &["skill", "version"])?;
+    refuse_repeated_ids(profile, "check")
+}
+
+/// Completes each `[[kind]]` with the `keys` of `[kinds]`.
+fn complete(profile: &mut DeTable, kind: &str, keys: &[&str]) -> Parsed<()> {
+    let shared = shared_table(profile, kind)?.into_iter().flatten();
+    let inherited = shared.filter(|(key, _)| keys.contains(&key.get_ref().as_ref()));
+    let defaults: DeTable = inherited
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
+    refuse_repeated_ids(profile, kind)?;
+    for item in items(profile, kind) {
+        // What is no table, or has no id, is left for the reader to refuse.
+        let Some(id) = id_of(item).map(|(id, _)| id.to_owned()) else {
+            continue;
+        };
+        if let DeValue::Table(table) = item.get_mut() {
+            inherit(table, &defaults);
+            let others = table.iter_mut().filter(|(key, _)| key.get_ref() != "id");
+            others.for_each(|(_, value)| fill_in(value, &id));
+            refuse_repeated_ids(table, "check")?;
+        }
+    }
+    Ok(())
+}
+
+fn shared_table<'a, 'i>(profile: &'a DeTable<'i>, kind: &str) -> Parsed<Option<&'a DeTable<'i>>> {
+    let Some(shared) = profile.get(format!("{kind}s").as_str()) else {
+        return Ok(None);
+    };
+    if shared.get_ref().is_array() {
+        let hint = format!("write [[{kind}]] for each one, and [{kind}s] for what they share");
+        return Err(Mistake::new(format!("`{kind}s` is not a list"), hint).at(shared.span().start));
+    }
+    Ok(shared.get_ref().as_table())
+}
+
+/// An item's own value outranks a default, except that shared checks follow its own.
+fn inherit<'a>(table: &mut DeTable<'a>, defaults: &DeTable<'a>) {
+    for (key, default) in defaults {
+        let mut default = default.clone();
+        match table.get_mut(key.get_ref().as_ref()) {
+            None => drop(table.insert(key.clone(), default)),
+            Some(own) if key.get_ref() == "check" => {
+                let both = each(own).iter().chain(each(&mut default).iter());
+                *own.get_mut() = DeValue::Array(both.cloned().collect::<DeArray>());
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+fn fill_in(node: &mut Node, id: &str) {
+    match node.get_mut() {
+        DeValue::String(text) if text.contains("${id}") => *text = text.replace("${id}", id).into(),
+        DeValue::Array(items) => items.iter_mut().for_each(|item| fill_in(item, id)),
+        DeValue::Table(table) => table.iter_mut().for_each(|(_, value)| fill_in(value, id)),
+        _ => {}
+    }
+}
+
+fn refuse_repeated_ids(table: &mut DeTable, kind: &str) -> Parsed<()> {
+    let mut seen = BTreeSet::new();
+    for (id, at) in items(table, kind).iter().filter_map(id_of) {
+        if !seen.insert(id.to_ascii_lowercase()) {
+            let message = format!("there is already a {kind} with the id `{id}`");
+            return Err(Mistake::new(message, "give each its own id").at(at));
+        }
+    }
+    Ok(())
+}
+
+/// An item's id, and where it is.
+fn id_of<'a>(item: &'a Node) -> Option<(&'a str, usize)> {
+    let id = item.get_ref().get("id")?;
+    Some((id.get_ref().as_str()?, id.span().start))
+}
+
+fn items<'a, 'i>(table: &'a mut DeTable<'i>, key: &str) -> &'a mut [Node<'i>] {
+    table.get_mut(key).map(each).unwrap_or_default()
+}
+
+/// The items of a list, or the value itself as the only one.
+fn each<'a, 'i>(node: &'a mut Node<'i>) -> &'a mut [Node<'i>] {
+    if !node.get_ref().is_array() {
+        return std::slice::from_mut(node);
+    }
+    match node.get_mut() {
+        DeValue::Array(items) => items,
+        _ => &mut [],
+    }
+}

@@ -1,0 +1,111 @@
+//! A mistake in a TOML file: where it is, what it is, and how to mend it.
+
+use std::fmt;
+
+use crate::model::{Error, ErrorKind};
+use crate::text;
+
+/// In a message, this stands for the key whose value is at fault.
+pub const KEY: &str = "\u{1}";
+/// serde passes a type's own complaint on as one string, so this parts the message from the hint.
+const BEFORE_HINT: char = '\0';
+
+pub type Parsed<T> = Result<T, Mistake>;
+
+#[derive(Debug)]
+pub struct Mistake {
+    /// A byte offset in the file. The reader fills it in when the mistake is found by a type, which knows no positions.
+    at: Option<usize>,
+    message: String,
+    hint: String,
+}
+
+impl Mistake {
+    pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self {
+            at: None,
+            message: message.into(),
+            hint: hint.into(),
+        }
+    }
+
+    /// `given` is not one of `known`.
+    pub fn unknown(what: &str, given: &str, known: &[&str]) -> Self {
+        let message = format!("unknown {what} `{}`", text::shorten(given, 80));
+        Self::new(message, text::suggest(given, known))
+    }
+
+    pub fn unknown_key(key: &str, table: &str, known: &[&str]) -> Self {
+        let mut mistake = Self::unknown("key", key, known);
+        mistake.message += &format!(" in {table}");
+        mistake
+    }
+
+    pub fn syntax(error: &toml::de::Error, file: &str) -> Self {
+        let at = error.span().map_or(0, |span| span.start);
+        let line_start = before(file, at)
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
+        let line = file[line_start..].lines().next().unwrap_or_default();
+        let hint = if line.contains(['“', '”', '‘', '’']) {
+            "replace the curly quotes with straight ones"
+        } else if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) {
+            "this line has an invisible space; type it again"
+        } else if line.contains('\\') {
+            "put a path with backslashes in 'single quotes'"
+        } else {
+            "a line is `key = \"text\"`, `[table]` or `[[list-item]]`, and a key appears once"
+        };
+        Self::new(format!("not valid TOML: {}", error.message()), hint).at(at)
+    }
+
+    /// Gives it a position, unless it has a more exact one.
+    pub fn at(mut self, at: usize) -> Self {
+        self.at.get_or_insert(at);
+        self
+    }
+
+    /// Fills in [`KEY`].
+    pub fn under(mut self, key: &str) -> Self {
+        self.message = self.message.replace(KEY, key);
+        self
+    }
+
+    /// `name` stands for `file` in the message.
+    pub fn into_error(self, name: &str, file: &str) -> Error {
+        let before = before(file, self.at.unwrap_or(0));
+        let line = before.split('\n').count();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let message = format!("{name}:{line}:{column}: {}", self.message);
+        Error::new(ErrorKind::Profile, &message, &self.hint)
+    }
+}
+
+fn before(file: &str, at: usize) -> &str {
+    &file[..file.floor_char_boundary(at)]
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}{BEFORE_HINT}{}", self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Mistake {}
+
+impl serde::de::Error for Mistake {
+    fn custom<T: fmt::Display>(complaint: T) -> Self {
+        let complaint = complaint.to_string();
+        let (message, hint) = complaint
+            .split_once(BEFORE_HINT)
+            .unwrap_or((&complaint, ""));
+        Self::new(message, hint)
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::new(
+            format!("{KEY} has no `{field}`"),
+            format!("add `{field} = ...` to it"),
+        )
+    }
+}

@@ -1,0 +1,227 @@
+//! The rules that span several keys: what a name refers to, which tests a subject takes, and what may be reported.
+
+use super::mistake::{Mistake, Parsed};
+use super::probe::{InlineProbe, Place, Probe, Subject, Test};
+use super::reader::At;
+use super::sections::{ConfigKey, Profile, Setting};
+use super::source::{PLACE_KEYS, Source, sources_of};
+use crate::data::AGENTS;
+use crate::{secrets, text};
+
+/// Named probes refer to each other, so these two bound the depth of an evaluation.
+const MAX_NAMED_PROBES: usize = 64;
+const MAX_DEPTH: usize = 12;
+/// A list of files and a list of pointers multiply.
+const MAX_SOURCES: usize = 16_384;
+
+pub fn enforce(profile: &Profile) -> Parsed<()> {
+    profile.settings.values().try_for_each(default_is_allowed)?;
+    environments_are_known(profile)?;
+    if let Some((_, extra)) = profile.probes.get(MAX_NAMED_PROBES) {
+        let message = format!("a profile has at most {MAX_NAMED_PROBES} named probes");
+        return Err(Mistake::new(message, "split the profile").at(extra.at));
+    }
+
+    let mut scope = Scope {
+        profile,
+        probes: Vec::new(),
+    };
+    for (name, probe) in profile.probes.iter() {
+        scope.probe(probe, 0)?;
+        scope.probes.push(name);
+    }
+    scope.overrides(&profile.selection.overrides)?;
+    for provider in &profile.providers {
+        scope.probe(&provider.when, 0)?;
+        provider
+            .config
+            .values()
+            .try_for_each(|key| scope.config(key))?;
+    }
+    for probe in profile.all_checks().flat_map(|check| check.probes()) {
+        scope.probe(probe, 0)?;
+    }
+    switch_is_no_secret(profile)
+}
+
+fn default_is_allowed(setting: &Setting) -> Parsed<()> {
+    match &setting.default {
+        Some(default) if !setting.values.is_empty() && !setting.values.contains(default) => {
+            Err(Mistake::new("the default is not one of `values`", "add it to them").at(default.at))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn environments_are_known(profile: &Profile) -> Parsed<()> {
+    let known = [&AGENTS.environments()[..], &["default"]].concat();
+    match profile
+        .environments
+        .iter()
+        .find(|(id, _)| !known.contains(&id.as_str()))
+    {
+        Some((id, environment)) => {
+            Err(Mistake::unknown("environment", id, &known).at(environment.at))
+        }
+        None => Ok(()),
+    }
+}
+
+fn switch_is_no_secret(profile: &Profile) -> Parsed<()> {
+    match &profile.routing.switch {
+        Some(switch) if secrets::is_secret_name(&switch.field) => {
+            let message = format!("the field {} is named like a secret", switch.field);
+            Err(Mistake::new(message, "use another name").at(switch.at))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What a probe may refer to.
+struct Scope<'a> {
+    profile: &'a Profile,
+    /// The named probes above it.
+    probes: Vec<&'a str>,
+}
+
+impl Scope<'_> {
+    fn probe(&self, probe: &Probe, depth: usize) -> Parsed<()> {
+        match probe {
+            Probe::Named(name) => self.probe_is_defined(name),
+            Probe::Inline(inline) => self.inline(inline, depth),
+        }
+    }
+
+    fn probe_is_defined(&self, name: &At<String>) -> Parsed<()> {
+        if self.probes.contains(&name.as_str()) {
+            return Ok(());
+        }
+        let hint = match text::closest(name, &self.probes) {
+            Some(_) => text::suggest(name, &self.probes),
+            None => "define it in [probes], above any probe that uses it".into(),
+        };
+        let message = format!("unknown probe `{}`", text::shorten(name, 80));
+        Err(Mistake::new(message, hint).at(name.at))
+    }
+
+    fn inline(&self, InlineProbe { subject, test }: &InlineProbe, depth: usize) -> Parsed<()> {
+        if depth > MAX_DEPTH {
+            let message = format!("probes are nested more than {MAX_DEPTH} deep");
+            return Err(Mistake::new(message, "give a part a name in [probes]").at(subject.key_at));
+        }
+        takes_test(subject, test).map_err(|mistake| mistake.at(test.key_at))?;
+        self.subject(subject, test)
+            .map_err(|mistake| mistake.at(subject.at))?;
+        let parts = subject.parts();
+        parts
+            .into_iter()
+            .try_for_each(|part| self.probe(part, depth + 1))
+    }
+
+    fn subject(&self, subject: &Subject, test: &Test) -> Parsed<()> {
+        if let (Subject::File(path), Test::Contains(_)) = (subject, test) {
+            path.allow_reading()?;
+        }
+        if subject.sources().nth(MAX_SOURCES).is_some() {
+            let message = format!("this probe looks at more than {MAX_SOURCES} values");
+            return Err(Mistake::new(message, "shorten its lists"));
+        }
+        subject
+            .sources()
+            .try_for_each(|source| self.source(source, test))
+    }
+
+    fn source(&self, source: Source, test: &Test) -> Parsed<()> {
+        match (source, test) {
+            (Source::Setting(key), _) => self.setting(key, test),
+            (_, Test::Present) => Ok(()),
+            _ if source.is_secret() => Err(Mistake::new(
+                format!("{source} is a secret, so only its presence can be tested"),
+                "remove the test",
+            )),
+            (_, Test::Is(_)) => Ok(()),
+            (Source::AgentSetting(_), _) => Err(Mistake::new(
+                "an agent's setting can only be compared whole",
+                "use `is`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The setting is declared, and can have the values that it is compared with.
+    fn setting(&self, key: &str, test: &Test) -> Parsed<()> {
+        let Some(setting) = self.profile.settings.named(key) else {
+            let message = format!("the setting `{key}` is not declared");
+            return Err(Mistake::new(
+                message,
+                format!("add a table [settings.{key}]"),
+            ));
+        };
+        let allowed: Vec<&str> = setting.values.iter().map(String::as_str).collect();
+        if let Test::Is(values) = test
+            && !allowed.is_empty()
+            && let Some(other) = values.iter().find(|value| !text::is_among(value, &allowed))
+        {
+            let message = format!("the setting {key} is never `{other}`");
+            return Err(Mistake::new(message, text::suggest(other, &allowed)));
+        }
+        Ok(())
+    }
+
+    fn places(&self, places: &[Place]) -> Parsed<()> {
+        for Place { subject } in places {
+            holds_a_value(subject)?;
+            self.subject(subject, &Test::Present)
+                .map_err(|mistake| mistake.at(subject.at))?;
+        }
+        Ok(())
+    }
+
+    fn overrides(&self, places: &At<Vec<Place>>) -> Parsed<()> {
+        self.places(places)?;
+        let Some(secret) = sources_of(places).find(|source| source.is_secret()) else {
+            return Ok(());
+        };
+        let message = format!("{secret} is a secret, so it cannot name a provider");
+        Err(Mistake::new(message, "use another name").at(places.at))
+    }
+
+    fn config(&self, key: &ConfigKey) -> Parsed<()> {
+        self.places(&key.from)?;
+        let is_secret = key.is_secret();
+        let cannot_be_reported = |source: &Source| match source {
+            Source::Env(_) => false,
+            Source::AgentSetting(_) => true,
+            _ => is_secret,
+        };
+        let Some(source) = sources_of(&key.from).find(cannot_be_reported) else {
+            return Ok(());
+        };
+        let message = format!("{source} may be a secret, so it cannot go into a report");
+        let hint =
+            "take it from a variable with { env = \"NAME\" }; a secret one is reported by its name";
+        Err(Mistake::new(message, hint).at(key.from.at))
+    }
+}
+
+fn takes_test(subject: &Subject, test: &Test) -> Parsed<()> {
+    let Some(key) = test.key().filter(|key| !subject.tests().contains(key)) else {
+        return Ok(());
+    };
+    let hint = match subject.tests() {
+        [] => "remove it: this subject takes no test".into(),
+        tests => format!("use {}", text::list(tests, "or")),
+    };
+    Err(Mistake::new(
+        format!("unknown key `{key}` in this probe"),
+        hint,
+    ))
+}
+
+fn holds_a_value(subject: &At<Subject>) -> Parsed<()> {
+    if subject.is_place() {
+        return Ok(());
+    }
+    let hint = format!("use {}", text::list(&PLACE_KEYS, "or"));
+    Err(Mistake::new("this subject holds no value, so it is no place", hint).at(subject.key_at))
+}

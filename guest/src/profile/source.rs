@@ -1,0 +1,126 @@
+//! The single values that a subject stands for, once its lists are spread out.
+
+use std::fmt;
+
+use super::path::FilePath;
+use super::probe::{Place, Subject};
+use crate::parse::json;
+use crate::secrets;
+
+/// The keys of the subjects that hold a value.
+pub const PLACE_KEYS: [&str; 7] = [
+    "env",
+    "setting",
+    "json",
+    "markdown",
+    "agent-setting",
+    "instruction",
+    "prompt-block",
+];
+
+/// Where one value may be. An empty pointer stands for the whole.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Env(&'a str),
+    Setting(&'a str),
+    Json {
+        file: &'a FilePath,
+        pointer: &'a str,
+    },
+    Markdown {
+        file: &'a FilePath,
+        field: &'a str,
+    },
+    AgentSetting(&'a str),
+    Instruction(&'a str),
+    PromptBlock {
+        tag: &'a str,
+        pointer: &'a str,
+    },
+}
+
+type Sources<'a> = Box<dyn Iterator<Item = Source<'a>> + 'a>;
+
+impl Subject {
+    /// In the order in which they were written. There are none if the subject holds no value.
+    pub fn sources(&self) -> Sources<'_> {
+        match self {
+            Self::Env(names) => each(names, |name| Source::Env(name)),
+            Self::Setting(keys) => each(keys, |key| Source::Setting(key)),
+            Self::Json { json, pointer } => pairs(json, pointer, |file, pointer| Source::Json {
+                file,
+                pointer,
+            }),
+            Self::Markdown { markdown, field } => {
+                each(markdown, move |file| Source::Markdown { file, field })
+            }
+            Self::AgentSetting(pointers) => each(pointers, |pointer| Source::AgentSetting(pointer)),
+            Self::Instruction(keys) => each(keys, |key| Source::Instruction(key)),
+            Self::PromptBlock { tags, pointer } => pairs(tags, pointer, |tag, pointer| {
+                Source::PromptBlock { tag, pointer }
+            }),
+            _ => Box::new(std::iter::empty()),
+        }
+    }
+
+    pub fn is_place(&self) -> bool {
+        self.sources().next().is_some()
+    }
+}
+
+fn each<'a, T>(items: &'a [T], source: impl Fn(&'a T) -> Source<'a> + 'a) -> Sources<'a> {
+    Box::new(items.iter().map(source))
+}
+
+/// Every item with every pointer.
+fn pairs<'a, T>(
+    items: &'a [T],
+    pointers: &'a [String],
+    source: impl Fn(&'a T, &'a str) -> Source<'a> + Copy + 'a,
+) -> Sources<'a> {
+    let whole = pointers.is_empty().then_some("");
+    Box::new(items.iter().flat_map(move |item| {
+        let pointers = pointers.iter().map(String::as_str).chain(whole);
+        pointers.map(move |pointer| source(item, pointer))
+    }))
+}
+
+/// The sources of a list of places, the strongest first.
+pub fn sources_of(places: &[Place]) -> impl Iterator<Item = Source<'_>> {
+    places.iter().flat_map(|place| place.subject.sources())
+}
+
+impl Source<'_> {
+    /// Whether its name says that it holds a secret.
+    pub fn is_secret(self) -> bool {
+        match self {
+            Self::Setting(_) => false,
+            Self::Env(name) | Self::Markdown { field: name, .. } | Self::Instruction(name) => {
+                secrets::is_secret_name(name)
+            }
+            Self::Json { pointer, .. }
+            | Self::AgentSetting(pointer)
+            | Self::PromptBlock { pointer, .. } => json::steps(pointer)
+                .iter()
+                .any(|step| secrets::is_secret_name(step)),
+        }
+    }
+}
+
+impl fmt::Display for Source<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Env(name) => write!(out, "{name}"),
+            Self::Setting(key) => write!(out, "the setting {key}"),
+            Self::Json { file, pointer: "" } => write!(out, "{file}"),
+            Self::Json { file, pointer } => write!(out, "{pointer} in {file}"),
+            Self::Markdown { file, field } => write!(out, "{field} in {file}"),
+            Self::AgentSetting(pointer) => write!(out, "{pointer} in the agent's settings"),
+            Self::Instruction(key) => write!(out, "{key} in the instructions"),
+            Self::PromptBlock { tag, pointer: "" } => write!(out, "the prompt's <{tag}> block"),
+            Self::PromptBlock { tag, pointer } => {
+                write!(out, "{pointer} in the prompt's <{tag}> block")
+            }
+        }
+    }
+}
