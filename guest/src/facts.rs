@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use crate::clients::{self, Catalog, Client, Place};
 use crate::detect::{self, Detected};
+use crate::model::Server;
 use crate::project::Project;
 use crate::world::Machine;
 
@@ -12,6 +13,7 @@ pub struct Facts<'a> {
     pub detected: Detected,
     project: OnceCell<Project>,
     catalog: OnceCell<Catalog>,
+    servers: OnceCell<Vec<Server>>,
 }
 
 impl<'a> Facts<'a> {
@@ -21,6 +23,7 @@ impl<'a> Facts<'a> {
             detected: detect::detect(machine),
             project: OnceCell::new(),
             catalog: OnceCell::new(),
+            servers: OnceCell::new(),
         }
     }
 
@@ -41,8 +44,17 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The MCP servers that configuration files name, as far as they can be read.
+    pub fn servers(&self) -> &[Server] {
+        self.servers.get_or_init(|| {
+            let find = || self.catalog().servers(self.client(), &self.place());
+            self.machine.unwatched(find).value.unwrap_or_default()
+        })
+    }
+
     pub fn catalog(&self) -> &Catalog {
-        self.catalog
-            .get_or_init(|| Catalog::scan(self.client(), &self.place()))
+        self.catalog.get_or_init(|| {
+            Catalog::scan(self.client(), &self.place(), self.machine.listed_skills())
+        })
     }
 }

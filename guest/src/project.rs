@@ -7,6 +7,8 @@ use crate::world::{Machine, Reach};
 pub struct Project {
     /// Where the agent was started, wherever its shell has gone since.
     pub start: Option<String>,
+    /// Whether an agent runs, and `start` is only the working directory for want of a better word.
+    pub is_start_guessed: bool,
     /// The top of the repository that holds `start`.
     pub repository: Option<String>,
     /// The main checkout, when `repository` is a linked worktree.
@@ -19,9 +21,9 @@ impl Project {
     /// Reads no file. `start` is the client's own word on where it started.
     pub fn find(machine: &Machine, detected: &Detected, start: Option<String>) -> Self {
         let cwd = machine.cwd();
-        let start = start
-            .or_else(|| told_start(machine, detected))
-            .or_else(|| cwd.clone());
+        let told = start.or_else(|| told_start(machine, detected));
+        let is_start_guessed = told.is_none() && detected.agent_id().is_some();
+        let start = told.or_else(|| cwd.clone());
         let mut search = Vec::new();
         for from in [&cwd, &start].into_iter().flatten() {
             text::extend_new(&mut search, up_to_top(machine, from, start.as_deref()));
@@ -29,6 +31,7 @@ impl Project {
         Self {
             repository: start.as_deref().and_then(|it| repository_of(machine, it)),
             main_checkout: None,
+            is_start_guessed,
             start,
             search,
         }
@@ -50,7 +53,7 @@ impl Project {
 }
 
 /// The agent's own working directory, else its variable for the project, else the folder that a hook is told.
-fn told_start(machine: &Machine, detected: &Detected) -> Option<String> {
+pub fn told_start(machine: &Machine, detected: &Detected) -> Option<String> {
     let of_processes = detected.run.iter().filter_map(|it| it.cwd.as_deref());
     of_processes
         .chain(detected.project_variable.as_deref())

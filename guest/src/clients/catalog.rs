@@ -1,75 +1,217 @@
 //! What a session loads: the client's answer from the disk, corrected by the session's own list.
+//!
+//! Every read that a client's module makes is watched from here, so that none can turn unread into absent.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::listed::SessionList;
-use super::{Client, FoundPlugin, FoundSkill, Place, claude};
-use crate::model::{Capability, Inventory, Need, Plugin, PluginState, SCHEMA};
-use crate::world::Machine;
+use super::plugin::NotLoaded;
+use super::{Client, FoundPlugin, FoundSkill, Place};
+use crate::model::{Capability, Inventory, Need, PluginState, SCHEMA, Server};
+use crate::world::{Fault, Unseen, Watched};
+
+/// Only such a file can switch off what was found elsewhere. A folder or a skill can only hide more.
+const CONFIG_SUFFIXES: [&str; 5] = [".json", ".jsonc", ".toml", ".yaml", ".d"];
+
+/// How far below its plugin's folder a manifest can be.
+const MANIFEST_DEPTH: usize = 3;
+
+/// Why an answer is unknown.
+#[derive(Clone)]
+pub struct Doubt {
+    pub cause: String,
+    /// What the caller could give to settle it.
+    pub need: Option<Need>,
+}
 
 pub struct Catalog {
-    pub plugins: Vec<Plugin>,
-    /// Sorted by id. Those with a `fault` are not loaded.
+    pub plugins: Vec<FoundPlugin>,
+    /// Sorted by id. Those with a `fault` are not known to be loaded.
     pub skills: Vec<FoundSkill>,
-    /// What it would take to know what is loaded.
-    pub needs: Option<Need>,
+    /// Why a plugin that is not here may be loaded all the same.
+    pub other_plugins: Option<Doubt>,
+    /// The same for a skill.
+    pub other_skills: Option<Doubt>,
 }
 
 impl Catalog {
-    pub fn scan(client: &dyn Client, at: &Place) -> Self {
-        let listed = at.machine.listed_skills();
+    /// `listed` is the session's own list of skills.
+    pub fn scan(client: &dyn Client, at: &Place, listed: Option<Vec<String>>) -> Self {
+        let machine = at.machine;
         let list = listed.as_deref().map(SessionList::new);
 
-        let mut plugins = client.plugins(at).unwrap_or_default();
+        let Watched { value, unseen } = machine.watching(|| client.plugins(at));
+        let mut plugins = value.unwrap_or_default();
+        doubt_plugins(at, &mut plugins, &unseen);
         if let Some(list) = &list {
             list.revive(&mut plugins);
         }
-        let loaded: Vec<&FoundPlugin> = plugins.iter().filter(|it| it.is_loaded()).collect();
-        let mut skills = client.skills(at, &loaded);
-        if let Some(list) = &list {
-            skills = list.reconcile(&mut plugins, skills);
-        }
-        for fault in skills.iter().filter_map(|found| found.fault.clone()) {
-            at.machine.warn(fault);
-        }
-        skills.sort_by(|left, right| left.skill.id.cmp(&right.skill.id));
+        let hides_plugins = withheld(at)
+            .or_else(|| unseen.first().map(because_of))
+            .or_else(|| unknown_system(client, at));
 
-        let is_empty = plugins.is_empty() && skills.is_empty();
-        Self {
-            needs: list
-                .is_none()
-                .then(|| need_without_list(at, is_empty))
-                .flatten(),
-            plugins: plugins.into_iter().map(|found| found.plugin).collect(),
+        let found = machine.watching(|| client.skills(at, &loaded(&plugins)));
+        let (skills, other_skills) = match &list {
+            Some(list) => (list.reconcile(&mut plugins, found.value), None),
+            None => from_disk_alone(at, &plugins, found, hides_plugins.clone()),
+        };
+        let mut catalog = Self {
+            plugins,
             skills,
+            other_plugins: hides_plugins,
+            other_skills,
+        };
+        catalog
+            .skills
+            .sort_by(|left, right| left.skill.id.cmp(&right.skill.id));
+        for trouble in catalog.skills.iter().filter_map(FoundSkill::trouble) {
+            machine.warn(trouble);
+        }
+        if list.is_none() {
+            catalog.note_blindness(client, at);
+        }
+        catalog
+    }
+
+    fn note_blindness(&mut self, client: &dyn Client, at: &Place) {
+        let machine = at.machine;
+        if machine.denies(Capability::Fs) {
+            machine.warn("files are withheld, so plugins and skills are unknown".into());
+        } else if !machine.denies(Capability::Env)
+            && machine.home().is_none()
+            && client.home(at).is_none()
+        {
+            machine.warn("HOME is not set, so the user's plugins and skills were not found".into());
+        }
+        if self.plugins.is_empty() && self.skills.is_empty() && client.may_run_elsewhere(at) {
+            let doubt = Doubt {
+                cause: "the skill list was not given".into(),
+                need: Some(Need::Skills),
+            };
+            self.other_plugins.get_or_insert(doubt.clone());
+            self.other_skills.get_or_insert(doubt);
         }
     }
 
-    pub fn report(&self, machine: &Machine) -> Inventory {
-        let loaded = self
-            .plugins
-            .iter()
-            .filter(|it| it.state == PluginState::Loaded);
+    /// `None` when the client's configuration is not known.
+    pub fn servers(&self, client: &dyn Client, at: &Place) -> Watched<Option<Vec<Server>>> {
+        at.machine
+            .watching(|| client.servers(at, &loaded(&self.plugins)))
+    }
+
+    pub fn report(&self, client: &dyn Client, at: &Place) -> Inventory {
+        let servers = self.servers(client, at);
         let usable = self.skills.iter().filter(|it| it.fault.is_none());
+        let is_certain = self.other_plugins.is_none() && self.other_skills.is_none();
         Inventory {
             schema: SCHEMA,
-            loaded: loaded.map(|it| it.id.clone()).collect(),
-            plugins: self.plugins.clone(),
+            agent: at.detected.agent_id().unwrap_or(client.id()).into(),
+            complete: is_certain && servers.unseen.is_empty(),
+            loaded: loaded(&self.plugins)
+                .iter()
+                .map(|it| it.plugin.id.clone())
+                .collect(),
+            plugins: self.plugins.iter().map(|it| it.plugin.clone()).collect(),
             skills: usable.map(|it| it.skill.clone()).collect(),
-            warnings: machine.warnings(),
+            servers: servers.value.unwrap_or_default(),
+            warnings: at.machine.warnings(),
         }
     }
 }
 
-fn need_without_list(at: &Place, is_empty: bool) -> Option<Need> {
-    let machine = at.machine;
-    if machine.denies(Capability::Fs) {
-        machine.warn("files are withheld, so plugins and skills are unknown".into());
-        return Some(Need::Fs);
+fn loaded(plugins: &[FoundPlugin]) -> Vec<&FoundPlugin> {
+    plugins.iter().filter(|it| it.is_loaded()).collect()
+}
+
+fn withheld(at: &Place) -> Option<Doubt> {
+    let needs = [(Capability::Fs, Need::Fs), (Capability::Env, Need::Env)];
+    let (_, need) = needs.into_iter().find(|(it, _)| at.machine.denies(*it))?;
+    Some(Doubt {
+        cause: format!("{need} is withheld"),
+        need: Some(need),
+    })
+}
+
+fn because_of(unseen: &Unseen) -> Doubt {
+    Doubt {
+        cause: unseen.describe(),
+        need: None,
     }
-    if machine.denies(Capability::Env) {
-        return Some(Need::Env);
+}
+
+fn unknown_system(client: &dyn Client, at: &Place) -> Option<Doubt> {
+    let agent = at.detected.report.agent.as_ref();
+    let name = agent.map_or(client.id(), |agent| &agent.name);
+    (!client.shows_all_plugins(at)).then(|| Doubt {
+        cause: format!("not all that {name} loads can be found on disk"),
+        need: None,
+    })
+}
+
+/// Whether it is configuration that the client may have read, although we could not.
+fn is_unread_config(unseen: &&Unseen) -> bool {
+    matches!(unseen.fault, Fault::Refused(_))
+        && CONFIG_SUFFIXES.iter().any(|it| unseen.path.ends_with(it))
+}
+
+/// An unread file in a plugin's folder leaves that plugin open. Any other may have switched any plugin.
+fn doubt_plugins(at: &Place, plugins: &mut [FoundPlugin], unseen: &[Unseen]) {
+    let mut by_folder: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (index, found) in plugins.iter().enumerate() {
+        if let Some(folder) = &found.plugin.path {
+            by_folder.entry(folder.clone()).or_default().push(index);
+        }
     }
-    if claude::Claude.home(at).is_none() {
-        machine.warn("HOME is not set, so the user's plugins and skills were not found".into());
+    for file in unseen.iter().filter(is_unread_config) {
+        let mut above = at
+            .machine
+            .paths
+            .upwards(&file.path)
+            .skip(1)
+            .take(MANIFEST_DEPTH);
+        let Some(owners) = above.find_map(|folder| by_folder.get(folder)) else {
+            return plugins.iter_mut().for_each(|it| it.doubt(file.describe()));
+        };
+        for &index in owners {
+            plugins[index].refuse(NotLoaded::unknown(file.describe()));
+        }
     }
-    (is_empty && claude::cowork::is_running(at)).then_some(Need::Skills)
+}
+
+/// The skills, and why there may be more, when the session has not listed its own.
+fn from_disk_alone(
+    at: &Place,
+    plugins: &[FoundPlugin],
+    found: Watched<Vec<FoundSkill>>,
+    hides_plugins: Option<Doubt>,
+) -> (Vec<FoundSkill>, Option<Doubt>) {
+    let Watched {
+        value: mut skills,
+        unseen,
+    } = found;
+    if unseen.iter().any(|it| is_unread_config(&it)) {
+        skills.clear();
+    }
+    // A skill whose own file is broken hides no other. One that is unread may be of another name than its folder.
+    let named: BTreeSet<&String> = skills
+        .iter()
+        .filter_map(|it| it.skill.path.as_ref())
+        .collect();
+    let hiding = unseen
+        .iter()
+        .find(|it| !named.contains(&it.path) || matches!(it.fault, Fault::Refused(_)));
+    let open_plugin = plugins
+        .iter()
+        .find(|it| it.plugin.state == PluginState::Unknown);
+    let doubt = withheld(at).or_else(|| {
+        let cause = hides_plugins
+            .map(|it| it.cause)
+            .or_else(|| hiding.map(Unseen::describe))
+            .or_else(|| open_plugin.map(|it| it.plugin.reason.clone()))?;
+        Some(Doubt {
+            cause,
+            need: Some(Need::Skills),
+        })
+    });
+    (skills, doubt)
 }

@@ -17,7 +17,7 @@ mod qwen;
 mod skills;
 pub mod tool_name;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Doubt};
 pub use claude::Claude;
 use launch::Launcher;
 pub use place::{Location, Place};
@@ -26,6 +26,7 @@ pub use skills::FoundSkill;
 
 use crate::data::Agent;
 use crate::detect::Detected;
+use crate::model::Server;
 use crate::project::Project;
 use crate::world::Machine;
 
@@ -62,6 +63,22 @@ pub trait Client {
 
     /// Every plugin, loaded or not.
     fn plugins(&self, _at: &Place) -> Option<Vec<FoundPlugin>> {
+        None
+    }
+
+    /// Whether [`Self::plugins`] and [`Self::skills`] look everywhere that the client does, so that what they do not
+    /// find is not loaded.
+    fn shows_all_plugins(&self, _at: &Place) -> bool {
+        false
+    }
+
+    /// Whether the client may be on another machine than the caller, so that an empty disk proves nothing.
+    fn may_run_elsewhere(&self, _at: &Place) -> bool {
+        false
+    }
+
+    /// The MCP servers that the configuration and these plugins name.
+    fn servers(&self, _at: &Place, _loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
         None
     }
 

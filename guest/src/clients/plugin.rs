@@ -6,6 +6,15 @@ pub struct FoundPlugin {
     pub plugin: Plugin,
     /// Where its skills are, relative to its folder.
     pub skill_paths: Vec<String>,
+    /// Where its commands are, for a client that offers them as skills.
+    pub commands: Vec<Commands>,
+}
+
+pub enum Commands {
+    /// A Markdown file or a folder of them, relative to the plugin's folder.
+    Path(String),
+    /// One command that a manifest names, and its file if it has one.
+    Named { name: String, path: Option<String> },
 }
 
 /// Why a client does not load a plugin.
@@ -25,6 +34,14 @@ impl NotLoaded {
     pub fn other_project(reason: impl Into<String>) -> Self {
         Self {
             state: PluginState::OtherProject,
+            reason: reason.into(),
+        }
+    }
+
+    /// What decides cannot be seen, so the plugin may be loaded after all.
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self {
+            state: PluginState::Unknown,
             reason: reason.into(),
         }
     }
@@ -53,11 +70,18 @@ impl FoundPlugin {
         Self {
             plugin,
             skill_paths: vec!["skills".into()],
+            commands: Vec::new(),
         }
     }
 
     pub fn is_loaded(&self) -> bool {
         self.plugin.state == PluginState::Loaded
+    }
+
+    /// Replaces the verdict, which rested on something that is not certain.
+    pub fn doubt(&mut self, reason: String) {
+        self.plugin.state = PluginState::Unknown;
+        self.plugin.reason = reason;
     }
 
     /// The first refusal is the one reported.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{FoundPlugin, Location, Place};
-use crate::model::Skill;
+use crate::model::{Skill, SkillKind};
 use crate::parse::frontmatter::{self, Frontmatter};
 use crate::world::{Fault, Machine, Reach};
 
@@ -24,7 +24,7 @@ pub struct FoundSkill {
     pub head: Frontmatter,
     pub reach: Reach,
     /// Why its file is of no use.
-    pub fault: Option<String>,
+    pub fault: Option<Fault>,
 }
 
 impl FoundSkill {
@@ -37,10 +37,28 @@ impl FoundSkill {
         Self::new(plugin, bare_id, bare_id, Frontmatter::default())
     }
 
+    /// A command that has no file of its own.
+    pub fn command(plugin: Option<&str>, bare_id: &str) -> Self {
+        let mut found = Self::new(plugin, bare_id, bare_id, Frontmatter::default());
+        found.skill.kind = SkillKind::Command;
+        found
+    }
+
+    /// `plugin:name`, whatever the client shows its model.
+    pub fn qualified_id(&self) -> Option<String> {
+        Some([self.plugin.as_deref()?, ":", &self.bare_id].concat())
+    }
+
+    /// Why its file is of no use, with its path.
+    pub fn trouble(&self) -> Option<String> {
+        Some(self.fault.as_ref()?.describe(self.skill.path.as_ref()?))
+    }
+
     /// `name` stands in when the frontmatter has none.
     fn new(plugin: Option<&str>, bare_id: &str, name: &str, head: Frontmatter) -> Self {
         let skill = Skill {
             id: plugin.map_or_else(|| bare_id.into(), |plugin| [plugin, ":", bare_id].concat()),
+            kind: SkillKind::Skill,
             name: head.name.as_deref().unwrap_or(name).into(),
             description: head.description.clone(),
             version: head.version.clone(),
@@ -117,12 +135,59 @@ impl<'a> Reader<'a> {
         found
     }
 
+    /// The commands in a folder and below it. An id is the file's path from there, with `:` for `/`.
+    pub fn commands(self, folder: &str) -> Vec<FoundSkill> {
+        let paths = self.machine.paths;
+        let mut commands = Vec::new();
+        let mut visited = BTreeSet::new();
+        let mut pending = vec![(folder.to_owned(), String::new())];
+        while let Some((folder, prefix)) = pending.pop() {
+            // Links can make a loop.
+            if !self
+                .machine
+                .real_path(&folder)
+                .is_some_and(|real| visited.insert(real))
+            {
+                continue;
+            }
+            for path in self.machine.children(&folder, self.reach) {
+                let name = paths.name(&path);
+                let own_file = paths.join(&path, "SKILL.md");
+                if let Some(stem) = name.strip_suffix(".md") {
+                    commands.extend(self.command(&path, &[&prefix, stem].concat()));
+                } else if self.machine.exists(&own_file) {
+                    commands.extend(self.command(&own_file, &[&prefix, name].concat()));
+                } else if self.machine.is_folder(&path) {
+                    pending.push((path.clone(), [&prefix, name, ":"].concat()));
+                }
+            }
+        }
+        commands
+    }
+
+    /// A command is offered whatever its file holds, so one that cannot be read only lacks a description.
+    pub fn command(self, path: &str, bare_id: &str) -> Option<FoundSkill> {
+        if !self.machine.exists(path) {
+            return None;
+        }
+        let head = self
+            .machine
+            .unwatched(|| head(self.machine, path, self.reach));
+        let mut found = FoundSkill::new(self.plugin, bare_id, bare_id, head.unwrap_or_default());
+        found.skill.kind = SkillKind::Command;
+        found.skill.path = Some(path.into());
+        Some(FoundSkill {
+            reach: self.reach,
+            ..found
+        })
+    }
+
     /// The skill in a Markdown file, whose place on disk gives it `name`.
     pub fn file(self, path: &str, name: &str) -> Option<FoundSkill> {
         let (head, fault) = match head(self.machine, path, self.reach) {
             Ok(head) => (head, None),
             Err(Fault::Absent | Fault::Denied) => return None,
-            Err(fault) => (Frontmatter::default(), Some(fault.describe(path))),
+            Err(fault) => (Frontmatter::default(), Some(fault)),
         };
         let bare_id = match (self.naming, &head.name) {
             (Naming::Frontmatter, Some(own_name)) => own_name.clone(),

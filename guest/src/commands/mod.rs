@@ -14,5 +14,5 @@ use crate::facts::Facts;
 use crate::model::Inventory;
 
 pub fn plugins(facts: &Facts) -> Inventory {
-    facts.catalog().report(facts.machine)
+    facts.catalog().report(facts.client(), &facts.place())
 }

@@ -1,93 +1,114 @@
 //! The `skill` and `plugin` probes.
 
 use super::{Finding, Prober, versioned};
-use crate::clients::FoundSkill;
+use crate::clients::{Doubt, FoundSkill};
 use crate::model::{Need, Plugin, PluginState};
 use crate::profile::Test;
 use crate::text;
+use crate::world::Fault;
 
 impl Prober<'_> {
-    fn unknown_catalog(&self) -> Option<Finding> {
-        let need = self.facts.catalog().needs?;
-        let cause = if need == Need::Skills {
-            "the skill list was not given".into()
-        } else {
-            format!("{need} is withheld")
-        };
-        Some(Finding::unknown(
-            Some(need),
-            format!("what is loaded is not known, because {cause}"),
-        ))
-    }
-
-    /// A pattern without a colon matches the skill in any plugin, or in none. A usable one comes first.
+    /// `plugin:name` matches whatever id the client shows for it, and a bare name matches in any plugin or in none. A
+    /// usable skill comes first.
     pub fn find_skill(&self, pattern: &str) -> Option<&FoundSkill> {
-        let skills = self.facts.catalog().skills.iter();
-        let matching = skills.filter(|it| {
-            text::glob(
-                pattern,
-                if pattern.contains(':') {
-                    &it.skill.id
-                } else {
-                    &it.bare_id
-                },
-            )
-        });
-        matching.min_by_key(|it| it.fault.is_some())
+        let matches = |found: &&FoundSkill| {
+            if !pattern.contains(':') {
+                return text::glob(pattern, &found.bare_id);
+            }
+            text::glob(pattern, &found.skill.id)
+                || found
+                    .qualified_id()
+                    .is_some_and(|id| text::glob(pattern, &id))
+        };
+        let matching = self.facts.catalog().skills.iter().filter(matches);
+        matching.min_by_key(|found| found.fault.is_some())
     }
 
-    pub(super) fn skill(&self, pattern: &str, test: &Test) -> Finding {
-        self.unknown_catalog().unwrap_or_else(|| {
-            let Some(found) = self.find_skill(pattern) else {
-                return Finding::new(false, format!("the skill {pattern} is not loaded"));
-            };
-            let subject = format!("the skill {}", found.skill.id);
-            match (&found.fault, test, &found.skill.path) {
-                (Some(fault), ..) => Finding::new(false, fault.clone()),
-                (_, Test::Contains(needle), Some(path)) => {
-                    self.file_contains(&subject, path, found.reach, needle)
-                }
-                (_, Test::Contains(_), None) => {
-                    Finding::unknown(None, format!("the text of {subject} is not on this disk"))
-                }
-                (_, Test::Version(_), _) => {
-                    versioned(&subject, found.skill.version.as_deref(), test)
-                }
-                _ => Finding::new(true, format!("{subject} is loaded")),
-            }
+    /// What a profile says to load: a skill by the id that this client shows its model, anything else as it is.
+    pub fn as_shown(&self, load: String) -> String {
+        let may_be_skill = !load.contains(['/', '\\', '*', ' ']);
+        match may_be_skill.then(|| self.find_skill(&load)).flatten() {
+            Some(found) if found.fault.is_none() => found.skill.id.clone(),
+            _ => load,
+        }
+    }
+
+    /// A pattern without `@` matches the plugin in any marketplace. A loaded one comes first, then one that may be.
+    pub fn find_plugin(&self, pattern: &str) -> Option<&Plugin> {
+        let plugins = self.facts.catalog().plugins.iter().map(|it| &it.plugin);
+        let has_source = pattern.contains('@');
+        let matching =
+            plugins.filter(|it| text::glob(pattern, if has_source { &it.id } else { &it.name }));
+        matching.min_by_key(|it| {
+            (
+                it.state != PluginState::Loaded,
+                it.state != PluginState::Unknown,
+            )
         })
     }
 
-    /// A pattern without `@` matches the plugin in any marketplace. A loaded one comes first.
-    pub fn find_plugin(&self, pattern: &str) -> Option<&Plugin> {
-        let plugins = self.facts.catalog().plugins.iter();
-        let matching = plugins.filter(|it| {
-            text::glob(
-                pattern,
-                if pattern.contains('@') {
-                    &it.id
-                } else {
-                    &it.name
-                },
-            )
-        });
-        matching.min_by_key(|it| it.state != PluginState::Loaded)
+    pub(super) fn skill(&self, pattern: &str, test: &Test) -> Finding {
+        let doubt = self.facts.catalog().other_skills.as_ref();
+        let Some(found) = self.find_skill(pattern).filter(|_| !is_withheld(doubt)) else {
+            return unless_in_doubt(doubt, format!("the skill {pattern} is not loaded"));
+        };
+        if let Some(trouble) = found.trouble() {
+            return match found.fault {
+                Some(Fault::Broken(_)) => unless_in_doubt(doubt, trouble),
+                _ => Finding::unknown(None, trouble),
+            };
+        }
+        let subject = format!("the skill {}", found.skill.id);
+        match (test, &found.skill.path) {
+            (Test::Contains(needle), Some(path)) => {
+                self.file_contains(&subject, path, found.reach, needle)
+            }
+            (Test::Contains(_), None) => {
+                Finding::unknown(None, format!("the text of {subject} is not on this disk"))
+            }
+            (Test::Version(_), _) => versioned(&subject, found.skill.version.as_deref(), test),
+            _ => Finding::new(true, format!("{subject} is loaded")),
+        }
     }
 
     pub(super) fn plugin(&self, pattern: &str, test: &Test) -> Finding {
-        self.unknown_catalog()
-            .unwrap_or_else(|| match (self.find_plugin(pattern), test) {
-                (None, _) => Finding::new(false, format!("the plugin {pattern} is not installed")),
-                (Some(it), _) if it.state != PluginState::Loaded => Finding::new(
-                    false,
-                    format!("the plugin {} is {} ({})", it.id, it.state, it.reason),
-                ),
-                (Some(it), Test::Version(_)) => versioned(
-                    &format!("the plugin {}", it.id),
-                    it.version.as_deref(),
-                    test,
-                ),
-                (Some(it), _) => Finding::new(true, format!("the plugin {} is loaded", it.id)),
-            })
+        let catalog = self.facts.catalog();
+        let doubt = catalog.other_plugins.as_ref();
+        let Some(plugin) = self
+            .find_plugin(pattern)
+            .filter(|_| !is_withheld(catalog.other_skills.as_ref()))
+        else {
+            return unless_in_doubt(doubt, format!("the plugin {pattern} is not installed"));
+        };
+        let Plugin {
+            id, state, reason, ..
+        } = plugin;
+        let subject = format!("the plugin {id}");
+        match (state, test) {
+            (PluginState::Loaded, Test::Version(_)) => {
+                versioned(&subject, plugin.version.as_deref(), test)
+            }
+            (PluginState::Loaded, _) => Finding::new(true, format!("{subject} is loaded")),
+            (PluginState::Unknown, _) => {
+                Finding::unknown(None, format!("{subject} may be loaded, but {reason}"))
+            }
+            _ => unless_in_doubt(doubt, format!("{subject} is {state} ({reason})")),
+        }
+    }
+}
+
+/// With variables or files withheld, what was found may not be what the session uses.
+fn is_withheld(doubt: Option<&Doubt>) -> bool {
+    doubt.and_then(|it| it.need).is_some_and(Need::is_withheld)
+}
+
+/// A definite no, for the reason `absent`, unless something may be hidden.
+fn unless_in_doubt(doubt: Option<&Doubt>, absent: String) -> Finding {
+    match doubt {
+        Some(Doubt { cause, need }) => Finding::unknown(
+            *need,
+            format!("what is loaded is not known, because {cause}"),
+        ),
+        None => Finding::new(false, absent),
     }
 }

@@ -10,12 +10,18 @@ use super::{Warning, closed_set};
 pub struct Inventory {
     /// The version of this report's format.
     pub schema: u32,
+    /// The id of the agent that this is for.
+    pub agent: String,
+    /// False when that agent's plugin system is not known, or a file that decides could not be read. Absence then proves nothing.
+    pub complete: bool,
     /// Ids of the loaded plugins.
     pub loaded: Vec<String>,
     /// Every plugin found.
     pub plugins: Vec<Plugin>,
     /// Every loaded skill.
     pub skills: Vec<Skill>,
+    /// The MCP servers that configuration files name. That does not show that they run.
+    pub servers: Vec<Server>,
     /// What was skipped or assumed on the way.
     pub warnings: Vec<Warning>,
 }
@@ -24,7 +30,7 @@ pub struct Inventory {
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Plugin {
-    /// `name@marketplace`.
+    /// `name@marketplace`, or `name@extension` where there are no marketplaces.
     pub id: String,
     /// The part before `@`.
     pub name: String,
@@ -44,8 +50,10 @@ pub struct Plugin {
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Skill {
-    /// `plugin:skill`, or the bare name outside a plugin.
+    /// What the agent shows its model, such as `plugin:skill`.
     pub id: String,
+    /// What kind of file it comes from.
+    pub kind: SkillKind,
     /// The name in its frontmatter, else its folder's.
     pub name: String,
     /// From its frontmatter: someone else's text.
@@ -54,8 +62,52 @@ pub struct Skill {
     pub version: Option<String>,
     /// From `triggers` or `metadata.triggers`.
     pub triggers: Vec<String>,
-    /// Its SKILL.md, where that is on disk.
+    /// Its file, where that is on disk.
     pub path: Option<String>,
+}
+
+/// An MCP server that a configuration file names.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Server {
+    /// Its key in that file.
+    pub name: String,
+    /// Where it is configured, such as `user`, `project` or `plugin`.
+    pub scope: String,
+    /// Whether it is switched on.
+    pub state: ServerState,
+}
+
+impl Server {
+    pub fn new(name: &str, scope: &str, enabled: bool) -> Self {
+        Self {
+            name: name.into(),
+            scope: scope.into(),
+            state: if enabled {
+                ServerState::Configured
+            } else {
+                ServerState::Disabled
+            },
+        }
+    }
+}
+
+closed_set! {
+    /// Whether a configured server is switched on.
+    pub enum ServerState {
+        Configured = "configured",
+        Disabled = "disabled",
+    }
+}
+
+closed_set! {
+    /// What kind of file a skill comes from.
+    pub enum SkillKind {
+        /// A folder with a SKILL.md.
+        Skill = "skill",
+        /// A slash command, which the model is offered beside the skills.
+        Command = "command",
+    }
 }
 
 closed_set! {
@@ -68,5 +120,7 @@ closed_set! {
         OtherProject = "other-project",
         /// Named somewhere, but missing or refused by the client.
         NotInstalled = "not-installed",
+        /// What decides could not be seen.
+        Unknown = "unknown",
     }
 }

@@ -4,14 +4,20 @@ use std::collections::BTreeSet;
 
 use super::manifest::{self, Candidate};
 use super::marketplace::{self, Entry, Marketplaces};
+use super::policy;
 use super::registry::{self, Record, Registry};
-use super::settings::{Switch, Switches};
+use super::settings::{Settings, Switch};
 use crate::clients::plugin::NotLoaded;
 use crate::clients::{FoundPlugin, Place};
 
+/// What a marketplace entry can list in place of a manifest.
+const PARTS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
+
 struct Store<'a> {
     at: &'a Place<'a>,
-    switches: &'a Switches,
+    settings: &'a Settings,
+    /// The plugins folder.
+    folder: &'a str,
     /// Releases that an image ships, which stand in for missing ones.
     seeds: Registry,
     /// `None` on a disk that the client did not write in full, where a missing file proves nothing.
@@ -52,11 +58,11 @@ impl Install<'_> {
     }
 }
 
-pub fn find(at: &Place, switches: &Switches, folder: &str) -> Vec<Candidate> {
+pub fn find(at: &Place, settings: &Settings, folder: &str) -> Vec<Candidate> {
     let machine = at.machine;
     let mut registry =
         registry::read(machine, folder).unwrap_or_else(|| registry::from_cache(machine, folder));
-    for id in switches
+    for id in settings
         .enabled_ids()
         .filter(|id| id.contains('@') && !id.ends_with("@builtin"))
     {
@@ -69,7 +75,8 @@ pub fn find(at: &Place, switches: &Switches, folder: &str) -> Vec<Candidate> {
         .collect();
     let mut store = Store {
         at,
-        switches,
+        settings,
+        folder,
         seeds: Registry::new(),
         marketplaces: marketplace::read(machine, folder, &wanted),
     };
@@ -118,12 +125,12 @@ impl Store<'_> {
             Err(why) => found.refuse(why),
         }
         if let Some(entry) = &install.entry {
-            add_listed_skills(&mut found, entry);
+            add_listed_parts(&mut found, entry);
         }
 
         let mut candidate = Candidate::new(found);
         if let Some(folder) = install.folder() {
-            candidate.read_folder(machine, folder);
+            candidate.read_folder(self.at, folder);
         }
         candidate
     }
@@ -143,7 +150,7 @@ impl Store<'_> {
         let is_on_disk = own_folder.is_some_and(|folder| machine.is_folder(folder));
         Install {
             marketplace_name,
-            switch: self.switches.get(id),
+            switch: self.settings.switch(id),
             entry: marketplace.and_then(|it| it.entry(machine, name)),
             record: if is_on_disk { own } else { seed.or(own) },
             first_record: records.first(),
@@ -170,7 +177,9 @@ impl Store<'_> {
         self.is_installed_here(install)?;
         let reason = self.is_enabled(install)?;
         self.marketplace_lists(install)?;
+        self.policy_allows(install)?;
         self.has_folder(install)?;
+        self.has_one_manifest(install)?;
         Ok(reason)
     }
 
@@ -196,7 +205,7 @@ impl Store<'_> {
         if let Some(switch) = install.switch {
             return switch.allows().map(|()| install.enabled_in());
         }
-        if self.switches.any_table || self.marketplaces.is_some() {
+        if self.settings.any_switches || self.marketplaces.is_some() {
             return Err(NotLoaded::disabled(
                 "installed, but no settings file that applies here enables it",
             ));
@@ -224,8 +233,34 @@ impl Store<'_> {
         }
     }
 
+    fn policy_allows(&self, install: &Install) -> Result<(), NotLoaded> {
+        let name = install.marketplace_name;
+        let source = || marketplace::source(self.at.machine, self.folder, name);
+        policy::allows_marketplace(self.settings, name, source)
+    }
+
+    /// An entry with `strict: false` that lists parts is the manifest, and the plugin must not have another.
+    fn has_one_manifest(&self, install: &Install) -> Result<(), NotLoaded> {
+        let entry = install
+            .entry
+            .as_ref()
+            .filter(|it| it.fields["strict"] == false);
+        let part = entry.and_then(|entry| PARTS.iter().find(|it| entry.fields.get(it).is_some()));
+        match part.zip(install.folder()) {
+            Some((part, folder)) if manifest::exists(self.at.machine, folder) => {
+                Err(NotLoaded::not_installed(format!(
+                    "its marketplace entry has `strict: false` and lists `{part}`, which conflicts with its plugin.json"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn has_folder(&self, install: &Install) -> Result<(), NotLoaded> {
         match install.folder() {
+            None if self.marketplaces.is_some() => Err(NotLoaded::not_installed(
+                "its record names no folder on this machine",
+            )),
             Some(folder) if self.marketplaces.is_some() && !self.at.machine.is_folder(folder) => {
                 Err(NotLoaded::not_installed(format!(
                     "its folder {folder} is missing"
@@ -236,11 +271,14 @@ impl Store<'_> {
     }
 }
 
-fn add_listed_skills(found: &mut FoundPlugin, entry: &Entry) {
+fn add_listed_parts(found: &mut FoundPlugin, entry: &Entry) {
     let listed = &entry.fields["skills"];
     // Plugins that share the marketplace's own folder each have only the skills that they list.
     if !listed.is_null() && entry.is_whole_marketplace() {
         found.skill_paths.clear();
     }
     found.skill_paths.extend(manifest::paths_in(listed));
+    found
+        .commands
+        .extend(manifest::commands_in(&entry.fields["commands"]));
 }

@@ -2,13 +2,26 @@
 
 use serde_json::Value;
 
-use crate::clients::FoundPlugin;
-use crate::clients::plugin::NotLoaded;
+use super::manifest_rules::{NAME, RULES};
+use super::validation;
+use crate::clients::plugin::{Commands, NotLoaded};
+use crate::clients::{FoundPlugin, Location, Place};
 use crate::parse::json;
-use crate::world::{Fault, Machine, Reach};
+use crate::parse::version::{self, Range};
+use crate::world::{Fault, Machine};
 
-/// How many skill paths, and how many dependencies, a plugin may list.
+const USED_FIELDS: &[&str] = &[
+    "/name",
+    "/version",
+    "/skills",
+    "/commands",
+    "/dependencies",
+    "/engines/claude-code",
+];
+/// How many of each kind of part a plugin may list.
 const MAX_LISTED: usize = 256;
+/// The oldest release that was seen to heed `engines`.
+const READS_ENGINES: &str = "2.1.358";
 
 /// A plugin whose fate may still depend on the others.
 pub struct Candidate {
@@ -44,37 +57,123 @@ impl Candidate {
     }
 
     /// Takes the plugin's name, version and parts from its folder. A manifest is optional, but a broken one is fatal.
-    pub fn read_folder(&mut self, machine: &Machine, folder: &str) {
+    pub fn read_folder(&mut self, at: &Place, folder: &str) {
+        let machine = at.machine;
         let path = path(machine, folder, "plugin.json");
-        let manifest = machine.read_json(
-            &path,
-            Reach::Granted,
-            &["/name", "/version", "/skills", "/dependencies"],
-        );
-        if let Err(fault @ Fault::Broken(_)) = &manifest {
-            self.found
-                .refuse(NotLoaded::not_installed(fault.describe(&path)));
+        let manifest = match read(machine, &path) {
+            Ok(manifest) => manifest,
+            Err(fault) => {
+                if matches!(fault, Fault::Broken(_)) {
+                    self.found
+                        .refuse(NotLoaded::not_installed(fault.describe(&path)));
+                }
+                machine.or_warn(&path, Err(fault)).unwrap_or_default()
+            }
+        };
+        if let Err(why) = runs_on_this_release(at, &manifest) {
+            self.found.refuse(why);
         }
-        let manifest = machine.or_warn(&path, manifest).unwrap_or_default();
 
         let plugin = &mut self.found.plugin;
         plugin.path = Some(folder.into());
         if let Some(name) = json::text(&manifest["name"]) {
             plugin.name = name.into();
         }
-        if let Some(version) = json::scalar(&manifest["version"]) {
-            plugin.version = Some(version);
+        if let Some(version) = json::text(&manifest["version"]) {
+            plugin.version = Some(version.into());
         }
         self.found.skill_paths.extend(paths_in(&manifest["skills"]));
-        let dependencies = json::one_or_many(&manifest["dependencies"]).iter();
-        let names = dependencies.filter_map(|it| json::text(it).or(json::text(&it["name"])));
-        self.dependencies = names.map(String::from).collect();
-
-        for list in [&mut self.found.skill_paths, &mut self.dependencies] {
-            if list.len() > MAX_LISTED {
-                machine.warn(format!("{path} lists more than {MAX_LISTED} skill paths or dependencies; the rest are skipped"));
-                list.truncate(MAX_LISTED);
-            }
+        match manifest.get("commands") {
+            Some(listed) => self.found.commands.extend(commands_in(listed)),
+            None => self.found.commands.push(Commands::Path("commands".into())),
         }
+        let dependencies = json::one_or_many(&manifest["dependencies"]).iter();
+        self.dependencies = dependencies.filter_map(dependency_id).collect();
+
+        limit(machine, &path, &mut self.found.skill_paths);
+        limit(machine, &path, &mut self.found.commands);
+        limit(machine, &path, &mut self.dependencies);
+    }
+}
+
+/// The commands in a field that takes paths, or a map of names.
+pub fn commands_in(field: &Value) -> Vec<Commands> {
+    let Some(by_name) = field.as_object() else {
+        return paths_in(field).map(Commands::Path).collect();
+    };
+    let named = |(name, command): (&String, &Value)| Commands::Named {
+        name: name.clone(),
+        path: json::text(&command["source"]).map(String::from),
+    };
+    by_name.iter().map(named).collect()
+}
+
+/// Empties the prompts in a map of commands, which are of no use to us.
+pub fn blank_prompts(commands: &mut Value) {
+    for command in commands
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|it| it.values_mut())
+    {
+        if let Some(content) = command.get_mut("content") {
+            *content = "".into();
+        }
+    }
+}
+
+fn read(machine: &Machine, path: &str) -> Result<Value, Fault> {
+    let used = |manifest: &Value| {
+        let mut fields = json::prune(manifest, USED_FIELDS);
+        if let Some(commands) = fields.get_mut("commands") {
+            blank_prompts(commands);
+        }
+        fields
+    };
+    let manifest = validation::read(machine, &Location::foreign(path.into()), RULES, used)?;
+    let lacks_name = manifest.fields.get("name").is_none().then_some(&NAME);
+    match lacks_name.or(manifest.broken.first().copied()) {
+        Some(rule) => Err(Fault::Broken(format!(
+            "is refused by Claude Code: {}",
+            rule.describe()
+        ))),
+        None => Ok(manifest.fields),
+    }
+}
+
+fn runs_on_this_release(at: &Place, manifest: &Value) -> Result<(), NotLoaded> {
+    let range = json::text(&manifest["engines"]["claude-code"]).and_then(Range::parse);
+    let running = at
+        .detected
+        .report
+        .agent
+        .as_ref()
+        .and_then(|it| it.version.as_deref());
+    match range.zip(running) {
+        Some((range, running))
+            if version::parse(running) >= version::parse(READS_ENGINES)
+                && range.contains(running) == Some(false) =>
+        {
+            Err(NotLoaded::not_installed(format!(
+                "its `engines` asks for Claude Code {}, and this is {running}",
+                range.text
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `name`, or `name@marketplace`.
+fn dependency_id(dependency: &Value) -> Option<String> {
+    let name = json::text(dependency).or(json::text(&dependency["name"]))?;
+    Some(match json::text(&dependency["marketplace"]) {
+        Some(marketplace) => format!("{name}@{marketplace}"),
+        None => name.into(),
+    })
+}
+
+fn limit<T>(machine: &Machine, path: &str, list: &mut Vec<T>) {
+    if list.len() > MAX_LISTED {
+        machine.warn(format!("{path} lists more than {MAX_LISTED} skill paths, commands or dependencies; the rest are skipped"));
+        list.truncate(MAX_LISTED);
     }
 }

@@ -4,16 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::manifest;
+use super::{manifest, policy};
 use crate::parse::json;
 use crate::world::{Machine, Reach};
 
+const KNOWN: &str = "known_marketplaces.json";
 const KNOWN_FIELDS: &[&str] = &["/*/source/source", "/*/source/path", "/*/installLocation"];
 const LISTING_FIELDS: &[&str] = &[
     "/metadata/pluginRoot",
     "/plugins/*/name",
     "/plugins/*/source",
     "/plugins/*/skills",
+    "/plugins/*/commands",
+    "/plugins/*/agents",
+    "/plugins/*/hooks",
+    "/plugins/*/strict",
 ];
 
 /// By name.
@@ -47,9 +52,7 @@ pub fn read(
     plugins_folder: &str,
     wanted: &BTreeSet<&str>,
 ) -> Option<Marketplaces> {
-    let path = machine
-        .paths
-        .join(plugins_folder, "known_marketplaces.json");
+    let path = machine.paths.join(plugins_folder, KNOWN);
     let known = machine.or_warn(
         &path,
         machine.read_json(&path, Reach::Anywhere, KNOWN_FIELDS),
@@ -60,17 +63,40 @@ pub fn read(
         .filter(|(name, _)| wanted.contains(name.as_str()));
     Some(
         records
-            .map(|(name, record)| (name.clone(), Marketplace::open(machine, record)))
+            .map(|(name, record)| {
+                (
+                    name.clone(),
+                    Marketplace::open(machine, plugins_folder, name, record),
+                )
+            })
             .collect(),
     )
 }
 
+/// Where a marketplace was added from, as policy names it.
+pub fn source(machine: &Machine, plugins_folder: &str, name: &str) -> Option<Value> {
+    let path = machine.paths.join(plugins_folder, KNOWN);
+    let (real, known) = machine.peek_json(&path, Reach::Anywhere).ok()?;
+    let source = policy::comparable(known.get(name)?.get("source")?);
+    let record = json::object([("source", source.clone())]);
+    machine.note(|recording| recording.json(&real, json::object([(name, record)])));
+    Some(source)
+}
+
 impl Marketplace {
-    fn open(machine: &Machine, record: &Value) -> Self {
+    fn open(machine: &Machine, plugins_folder: &str, name: &str, record: &Value) -> Self {
         let in_place = record["source"]["source"] == "directory";
         let own_folder = json::text(&record["source"]["path"]).filter(|_| in_place);
         let location = json::text(&record["installLocation"]).or(own_folder);
-        let folder = location.and_then(|path| machine.paths.absolute(&machine.expand_home(path)));
+        let recorded = location.and_then(|path| machine.paths.absolute(&machine.expand_home(path)));
+        // When the plugins folder has moved, the client finds its copy in the new one.
+        let copy = machine
+            .paths
+            .join(plugins_folder, &["marketplaces/", name].concat());
+        let has_moved = !in_place
+            && !recorded.as_ref().is_some_and(|it| machine.is_folder(it))
+            && machine.is_folder(&copy);
+        let folder = if has_moved { Some(copy) } else { recorded };
         let listing = folder.as_deref().and_then(|it| Listing::read(machine, it));
         Self {
             folder,
@@ -113,12 +139,12 @@ impl Listing {
         machine.grant(folder);
         let path = manifest::path(machine, folder, "marketplace.json");
         let (real, document) = machine.or_warn(&path, machine.peek_json(&path, Reach::Granted))?;
-        let mut document = json::prune(document, LISTING_FIELDS);
+        let mut document = json::prune(&*document, LISTING_FIELDS);
         let plugins = document.get_mut("plugins")?.as_array_mut()?;
 
         let mut entries = BTreeMap::new();
         for entry in plugins {
-            drop_remote_source(entry);
+            drop_private_parts(entry);
             if let Some(name) = entry["name"].as_str() {
                 entries
                     .entry(name.to_owned())
@@ -134,12 +160,21 @@ impl Listing {
     }
 }
 
-/// A source that is not a path may be a URL with a login.
-fn drop_remote_source(entry: &mut Value) {
+/// A source that is not a path may be a URL with a login. Of hooks, only their presence matters.
+fn drop_private_parts(entry: &mut Value) {
     let is_path = entry["source"]
         .as_str()
         .is_some_and(|it| !it.contains("://"));
-    if !is_path && let Some(fields) = entry.as_object_mut() {
+    let Some(fields) = entry.as_object_mut() else {
+        return;
+    };
+    if !is_path {
         fields.remove("source");
+    }
+    if let Some(hooks) = fields.get_mut("hooks") {
+        *hooks = json::object([]);
+    }
+    if let Some(commands) = fields.get_mut("commands") {
+        manifest::blank_prompts(commands);
     }
 }

@@ -1,22 +1,33 @@
 //! Claude Code, whose plugin system Claude Desktop and Cowork share.
 
-pub mod cowork;
+mod cowork;
+mod dependencies;
 mod installed;
 mod launch;
 mod manifest;
+mod manifest_rules;
 mod marketplace;
 mod mode;
 mod plugins;
+mod policy;
 mod registry;
+mod servers;
 mod settings;
+mod settings_rules;
 mod skills;
+mod start;
 mod unregistered;
+mod validation;
 
 use super::launch::Launcher;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::detect::Detected;
+use crate::model::Server;
+use crate::world::Machine;
 
 /// The config folder's name, in the home and in a project.
 const FOLDER: &str = ".claude";
+const HOME_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 /// Its own files come first. People also keep its instructions in those of other clients, and link or import them.
 const PROJECT_INSTRUCTIONS: [&str; 5] = [
     "CLAUDE.local.md",
@@ -38,12 +49,29 @@ impl Client for Claude {
     }
 
     fn home(&self, at: &Place) -> Option<String> {
-        at.path_in("CLAUDE_CONFIG_DIR")
-            .or_else(|| at.in_home(FOLDER))
+        at.path_in(HOME_VARIABLE).or_else(|| at.in_home(FOLDER))
+    }
+
+    fn start_folder(&self, machine: &Machine, detected: &Detected) -> Option<String> {
+        start::from_session_file(machine, detected)
     }
 
     fn config_files(&self, at: &Place) -> Vec<String> {
-        at.flag_paths(settings::FLAG)
+        let mut files = at.flag_paths(settings::FLAG);
+        files.push(servers::managed_file(at));
+        files
+    }
+
+    fn shows_all_plugins(&self, _: &Place) -> bool {
+        true
+    }
+
+    fn may_run_elsewhere(&self, at: &Place) -> bool {
+        cowork::is_running(at)
+    }
+
+    fn servers(&self, at: &Place, loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at, loaded))
     }
 
     fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {

@@ -38,23 +38,12 @@ pub fn read(machine: &Machine, folder: &str) -> Option<Registry> {
         ));
         return None;
     };
-    let record = |record: &Value| {
-        let [scope, project, path, version] =
-            RECORD_KEYS.map(|key| json::scalar(&record[key]).filter(|it| !it.is_empty()));
-        let absolute = |path: Option<String>| machine.paths.absolute(&machine.expand_home(&path?));
-        Record {
-            scope,
-            project: absolute(project),
-            path: absolute(path),
-            version,
-        }
-    };
     let mut by_id = BTreeMap::new();
     for (id, entry) in entries.iter().filter(|(id, _)| id.contains('@')) {
         let records: Vec<Record> = json::one_or_many(entry)
             .iter()
             .filter(|it| it.is_object())
-            .map(record)
+            .map(|fields| record(machine, folder, id, fields))
             .collect();
         if !records.is_empty() {
             by_id.insert(id.clone(), records);
@@ -65,6 +54,32 @@ pub fn read(machine: &Machine, folder: &str) -> Option<Registry> {
         }
     }
     Some(by_id)
+}
+
+fn record(machine: &Machine, folder: &str, id: &str, fields: &Value) -> Record {
+    let [scope, project, path, version] =
+        RECORD_KEYS.map(|key| json::scalar(&fields[key]).filter(|it| !it.is_empty()));
+    let absolute = |path: &String| machine.paths.absolute(&machine.expand_home(path));
+    let recorded = path.as_ref().and_then(absolute);
+
+    // When the plugins folder has moved, even from another system, the client finds the same release in the new one.
+    let moved = || {
+        let (name, marketplace) = id.rsplit_once('@')?;
+        let place = format!("cache/{marketplace}/{name}/{}", version.as_ref()?);
+        let copy = machine.paths.join(folder, &place);
+        (machine.paths.within(&copy, folder) && machine.is_folder(&copy)).then_some(copy)
+    };
+    let is_there = recorded.as_ref().is_some_and(|it| machine.is_folder(it));
+    Record {
+        path: if is_there {
+            recorded
+        } else {
+            moved().or(recorded)
+        },
+        project: project.as_ref().and_then(absolute),
+        scope,
+        version,
+    }
 }
 
 /// The newest release of each cached plugin that is not orphaned, in place of a registry.

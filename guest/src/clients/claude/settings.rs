@@ -1,14 +1,16 @@
-//! The settings files that apply to a session, and what they say of each plugin.
+//! The settings files that apply to a session, and what they say of plugins and skills.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Claude, FOLDER, in_config};
+use super::settings_rules::RULES;
+use super::validation::{self, Validated};
+use super::{Claude, FOLDER, in_config, policy};
 use crate::clients::plugin::NotLoaded;
 use crate::clients::{Client, Location, Place};
 use crate::parse::json;
-use crate::world::{Fault, Machine};
+use crate::world::{Fault, Machine, Reach};
 
 pub const FLAG: &str = "--settings";
 
@@ -36,12 +38,19 @@ enum Layer {
     File(Location),
     /// JSON on the command line.
     Inline(Value),
+    /// An administrator's file.
+    Managed(Location),
 }
 
-/// The strongest first.
+/// The files that the client does not ignore, the strongest first.
 pub fn files(at: &Place) -> Vec<Location> {
+    let is_ignored = |file: &Location| {
+        let read = at.machine.unwatched(|| read_file(at.machine, file));
+        matches!(read, Err(Fault::Broken(_))) && at.machine.or_warn(&file.path, read).is_none()
+    };
     let file = |layer| match layer {
-        Layer::File(file) => Some(file),
+        Layer::File(file) => Some(file).filter(|it| !is_ignored(it)),
+        Layer::Managed(file) => Some(file),
         Layer::Inline(_) => None,
     };
     layers(at).into_iter().rev().filter_map(file).collect()
@@ -52,16 +61,17 @@ fn layers(at: &Place) -> Vec<Layer> {
     let start = at.project.start.as_ref();
     let shared_root = at.project.shared_root().filter(|root| Some(*root) != start);
     let user = in_config(at, "settings.json").filter(|_| Source::User.is_used(at));
-    let managed = at.join(managed_folder(at.machine), "managed-settings.json");
-    let layers = [
+    let own = [
         user.map(Location::own).map(Layer::File),
         project_layer(at, Source::Project, start, "settings.json"),
         project_layer(at, Source::Local, start, "settings.local.json"),
         project_layer(at, Source::Local, shared_root, "settings.local.json"),
         flag_layer(at),
-        Some(Layer::File(Location::own(managed))),
     ];
-    layers.into_iter().flatten().collect()
+    let managed = managed_files(at.machine)
+        .map(Location::own)
+        .map(Layer::Managed);
+    own.into_iter().flatten().chain(managed).collect()
 }
 
 fn project_layer(at: &Place, source: Source, base: Option<&String>, name: &str) -> Option<Layer> {
@@ -88,12 +98,63 @@ fn flag_layer(at: &Place) -> Option<Layer> {
     })
 }
 
-fn managed_folder(machine: &Machine) -> &'static str {
+/// The base file, then the drop-ins in text order.
+fn managed_files(machine: &Machine) -> impl Iterator<Item = String> {
+    let in_folder = |name| machine.paths.join(managed_folder(machine), name);
+    let mut drop_ins = machine.children(&in_folder("managed-settings.d"), Reach::Anywhere);
+    drop_ins.retain(|path| path.ends_with(".json"));
+    [in_folder("managed-settings.json")]
+        .into_iter()
+        .chain(drop_ins)
+}
+
+pub fn managed_folder(machine: &Machine) -> &'static str {
     match machine.os.as_str() {
         "windows" => r"C:\Program Files\ClaudeCode",
         "macos" => "/Library/Application Support/ClaudeCode",
         _ => "/etc/claude-code",
     }
+}
+
+/// A user's or a project's file, which one wrong field voids.
+pub fn read_file(machine: &Machine, file: &Location) -> Result<Value, Fault> {
+    let used = |settings: &Value| json::prune(settings, &["/enabledPlugins", "/skillOverrides"]);
+    let Validated { fields, broken } = validation::read(machine, file, RULES, used)?;
+    match broken.first() {
+        Some(rule) => Err(Fault::Broken(format!(
+            "is ignored by Claude Code: {}",
+            rule.describe()
+        ))),
+        None => Ok(fields),
+    }
+}
+
+/// A managed file loses only its wrong fields.
+fn read_managed(machine: &Machine, file: &Location) -> Result<Value, Fault> {
+    let Validated { mut fields, broken } = validation::read(machine, file, RULES, used_of_managed)?;
+    for rule in broken {
+        machine.warn(format!(
+            "{} has a field that Claude Code ignores: {}",
+            file.path,
+            rule.describe()
+        ));
+        fields.pointer_mut(rule.pointer).map(Value::take);
+    }
+    Ok(fields)
+}
+
+fn used_of_managed(settings: &Value) -> Value {
+    let mut fields = json::prune(settings, &["/enabledPlugins", "/skillOverrides"]);
+    for key in [policy::ALLOWED, policy::BLOCKED] {
+        if let Some(rules) = settings.get(key) {
+            let rules = rules.as_array().into_iter().flatten();
+            fields[key] = rules.map(policy::comparable).collect();
+        }
+    }
+    if let Some(parts) = settings.get(policy::PLUGINS_ONLY) {
+        fields[policy::PLUGINS_ONLY] = parts.clone();
+    }
+    fields
 }
 
 /// The last word on one plugin.
@@ -112,49 +173,44 @@ impl Switch {
     }
 }
 
-/// The merged `enabledPlugins` tables.
+/// All the layers, merged key by key.
 #[derive(Default)]
-pub struct Switches {
-    by_id: BTreeMap<String, Switch>,
-    /// Whether any file has such a table, or is broken and might.
-    pub any_table: bool,
+pub struct Settings {
+    switches: BTreeMap<String, Switch>,
+    /// Whether any file has `enabledPlugins`, or is of no use and might.
+    pub any_switches: bool,
+    is_skill_off: BTreeMap<String, bool>,
+    policy: BTreeMap<&'static str, Value>,
 }
 
-impl Switches {
+impl Settings {
     pub fn read(at: &Place) -> Self {
         let machine = at.machine;
-        let mut switches = Self::default();
+        let mut settings = Self::default();
         for layer in layers(at) {
             match layer {
-                Layer::Inline(settings) => switches.add(machine, FLAG, &settings),
-                Layer::File(Location { path, reach }) => {
-                    let settings = machine.read_json(&path, reach, &["/enabledPlugins"]);
-                    switches.any_table |=
-                        matches!(settings, Err(Fault::Broken(_) | Fault::Refused(_)));
-                    if let Some(settings) = machine.or_warn(&path, settings) {
-                        switches.add(machine, &path, &settings);
-                    }
+                Layer::Inline(fields) => settings.add(FLAG, &fields),
+                Layer::File(file) => settings.add_file(machine, &file, read_file(machine, &file)),
+                Layer::Managed(file) => {
+                    settings.add_file(machine, &file, read_managed(machine, &file))
                 }
             }
         }
-        switches
+        settings
     }
 
-    fn add(&mut self, machine: &Machine, origin: &str, settings: &Value) {
-        let table = &settings["enabledPlugins"];
-        self.any_table |= !table.is_null();
-        if !table.is_null() && !table.is_object() {
-            machine.warn(format!(
-                "{origin}: `enabledPlugins` is not an object; write {{\"name@marketplace\": true}}"
-            ));
+    fn add_file(&mut self, machine: &Machine, file: &Location, read: Result<Value, Fault>) {
+        self.any_switches |= matches!(read, Err(Fault::Broken(_) | Fault::Refused(_)));
+        if let Some(fields) = machine.or_warn(&file.path, read) {
+            self.add(&file.path, &fields);
+            self.add_policy(&fields);
         }
-        for (id, value) in table.as_object().into_iter().flatten() {
-            if !value.is_boolean() && !value.is_array() {
-                machine.warn(format!("{origin}: the switch of {id} is not a boolean; write true or false, without quotes"));
-            }
-            // A list holds version constraints, and means "on".
-            let on = *value == true || value.is_array();
-            self.by_id.insert(
+    }
+
+    fn add(&mut self, origin: &str, fields: &Value) {
+        self.any_switches |= !fields["enabledPlugins"].is_null();
+        for (id, on) in switches_in(fields) {
+            self.switches.insert(
                 id.clone(),
                 Switch {
                     on,
@@ -162,18 +218,52 @@ impl Switches {
                 },
             );
         }
+        for (name, state) in fields["skillOverrides"].as_object().into_iter().flatten() {
+            self.is_skill_off.insert(name.clone(), state == "off");
+        }
     }
 
-    pub fn get(&self, id: &str) -> Option<&Switch> {
-        self.by_id.get(id)
+    /// Only a managed file still has these fields. Lists add up over the drop-ins.
+    fn add_policy(&mut self, fields: &Value) {
+        for key in [policy::ALLOWED, policy::BLOCKED, policy::PLUGINS_ONLY] {
+            match (self.policy.get_mut(key), fields.get(key)) {
+                (Some(Value::Array(earlier)), Some(Value::Array(more))) => {
+                    earlier.extend(more.clone())
+                }
+                (_, Some(value)) => drop(self.policy.insert(key, value.clone())),
+                (_, None) => {}
+            }
+        }
+    }
+
+    pub fn switch(&self, id: &str) -> Option<&Switch> {
+        self.switches.get(id)
     }
 
     /// For a plugin that is on unless it is switched off.
     pub fn allow(&self, id: &str) -> Result<(), NotLoaded> {
-        self.get(id).map_or(Ok(()), Switch::allows)
+        self.switch(id).map_or(Ok(()), Switch::allows)
     }
 
     pub fn enabled_ids(&self) -> impl Iterator<Item = &String> {
-        self.by_id.iter().filter(|(_, it)| it.on).map(|(id, _)| id)
+        self.switches
+            .iter()
+            .filter(|(_, it)| it.on)
+            .map(|(id, _)| id)
     }
+
+    /// For a skill or a command outside plugins.
+    pub fn turns_off(&self, name: &str) -> bool {
+        self.is_skill_off.get(name) == Some(&true)
+    }
+
+    pub fn policy(&self, key: &str) -> Option<&Value> {
+        self.policy.get(key)
+    }
+}
+
+/// Each plugin that one file names, and whether it is on. A list holds version constraints, and means on.
+pub fn switches_in(fields: &Value) -> impl Iterator<Item = (&String, bool)> {
+    let table = fields["enabledPlugins"].as_object().into_iter().flatten();
+    table.map(|(id, value)| (id, *value == true || value.is_array()))
 }

@@ -1,50 +1,80 @@
-//! Where Claude Code finds skills.
+//! Where Claude Code finds skills, and the commands that it offers beside them.
 
-use super::settings::Source;
-use super::{cowork, in_config, mode};
+use super::settings::{self, Settings, Source};
+use super::{FOLDER, cowork, in_config, mode, policy};
+use crate::clients::plugin::Commands;
 use crate::clients::skills::{self, Naming, Reader};
 use crate::clients::{FoundPlugin, FoundSkill, Location, Place};
 use crate::text;
 use crate::world::Machine;
 
-const IN_PROJECT: &str = ".claude/skills";
+const SKILLS: &str = "skills";
+const COMMANDS: &str = "commands";
 
+/// Of two with one id, the first counts: a skill before a command, and the user's before the project's.
 pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
     if at.has_flag("--disable-slash-commands") {
         return Vec::new();
     }
-    let mut all = Vec::new();
-    if !mode::is_reduced(at) {
-        all = skills::in_folders(at, loose_folders(at), Naming::Folder);
-    }
+    let mut all = loose(at);
     all.extend(loaded.iter().flat_map(|it| of_plugin(at.machine, it)));
+    all.extend(
+        loaded
+            .iter()
+            .flat_map(|it| commands_of_plugin(at.machine, it)),
+    );
     skills::first_of_each_id(all)
 }
 
 pub fn user_folder(at: &Place) -> Option<String> {
-    in_config(at, "skills").filter(|_| Source::User.is_used(at))
+    in_config(at, SKILLS).filter(|_| Source::User.is_used(at))
 }
 
-/// The folders of skills outside plugins, the user's before the project's.
-fn loose_folders(at: &Place) -> Vec<Location> {
-    let own = user_folder(at).into_iter().chain(cowork::skills_folder(at));
-    let mut folders: Vec<Location> = own.map(|folder| skills::user_folder(at, folder)).collect();
-    let bases = project_bases(at);
-    folders.extend(
-        bases
-            .iter()
-            .filter_map(|base| skills::project_folder(at, base, IN_PROJECT)),
-    );
+/// Skills and commands outside plugins.
+fn loose(at: &Place) -> Vec<FoundSkill> {
+    if mode::is_reduced(at) {
+        return Vec::new();
+    }
+    let settings = Settings::read(at);
+    let folders = |part| {
+        let managed = at.join(settings::managed_folder(at.machine), &in_project(part));
+        let mut folders = vec![skills::user_folder(at, managed)];
+        if !policy::forbids_loose_skills(&settings) {
+            folders.extend(of_user_and_project(at, part));
+        }
+        folders
+    };
+
+    let mut all = skills::in_folders(at, folders(SKILLS), Naming::Folder);
+    for folder in folders(COMMANDS) {
+        all.extend(Reader::loose(at.machine, folder.reach, Naming::Folder).commands(&folder.path));
+    }
+    all.retain(|found| !settings.turns_off(&found.skill.id));
+    all
+}
+
+fn of_user_and_project(at: &Place, part: &str) -> Vec<Location> {
+    let of_user = in_config(at, part).filter(|_| Source::User.is_used(at));
+    let mounted = cowork::skills_folder(at).filter(|_| part == SKILLS);
+    let own = of_user.into_iter().chain(mounted);
+    let mut folders: Vec<Location> = own.map(|it| skills::user_folder(at, it)).collect();
+    for base in project_bases(at, part) {
+        folders.extend(skills::project_folder(at, &base, &in_project(part)));
+    }
     folders
 }
 
+fn in_project(part: &str) -> String {
+    [FOLDER, "/", part].concat()
+}
+
 /// The folders whose `.claude` counts as the project's.
-fn project_bases(at: &Place) -> Vec<String> {
+fn project_bases(at: &Place, part: &str) -> Vec<String> {
     let mut bases = Vec::new();
     if Source::Project.is_used(at) {
         bases = at.project_folders();
-        // A worktree with no skills of its own has those of the main checkout.
-        let has_own = |top: &String| at.machine.exists(&at.join(top, IN_PROJECT));
+        // A worktree with no skills or commands of its own has those of the main checkout.
+        let has_own = |top: &String| at.machine.exists(&at.join(top, &in_project(part)));
         if !at.project.repository.as_ref().is_some_and(has_own) {
             bases.extend(at.project.main_checkout.clone());
         }
@@ -59,13 +89,14 @@ fn of_plugin(machine: &Machine, found: &FoundPlugin) -> Vec<FoundSkill> {
     };
     let many = Reader::of_plugin(machine, found, Naming::Folder);
     let single = Reader::of_plugin(machine, found, Naming::Frontmatter);
-    let usual = machine.paths.join(root, "skills");
+    let usual = machine.paths.join(root, SKILLS);
     let listed = found
         .skill_paths
         .iter()
         .map(|it| machine.paths.join(root, it));
     let mut folders = Vec::new();
-    text::extend_new(&mut folders, listed.collect());
+    let inside = listed.filter(|it| machine.paths.within(it, root));
+    text::extend_new(&mut folders, inside.collect());
 
     let mut skills = Vec::new();
     for folder in folders {
@@ -81,4 +112,34 @@ fn of_plugin(machine: &Machine, found: &FoundPlugin) -> Vec<FoundSkill> {
         }
     }
     skills
+}
+
+fn commands_of_plugin(machine: &Machine, found: &FoundPlugin) -> Vec<FoundSkill> {
+    let Some(root) = &found.plugin.path else {
+        return Vec::new();
+    };
+    let reader = Reader::of_plugin(machine, found, Naming::Folder);
+    let inside = |relative| {
+        Some(machine.paths.join(root, relative)).filter(|it| machine.paths.within(it, root))
+    };
+    let mut all = Vec::new();
+    for commands in &found.commands {
+        match commands {
+            Commands::Named { name, path: None } => {
+                all.push(FoundSkill::command(reader.plugin, name))
+            }
+            Commands::Named {
+                name,
+                path: Some(path),
+            } => all.extend(inside(path).and_then(|it| reader.command(&it, name))),
+            Commands::Path(path) => {
+                let Some(path) = inside(path) else { continue };
+                match machine.paths.name(&path).strip_suffix(".md") {
+                    Some(name) => all.extend(reader.command(&path, name)),
+                    None => all.extend(reader.commands(&path)),
+                }
+            }
+        }
+    }
+    all
 }

@@ -3,34 +3,38 @@
 use super::manifest::{self, Candidate};
 use crate::clients::{FoundPlugin, Place};
 use crate::model::Capability;
-use crate::world::{Machine, Reach};
+use crate::world::Reach;
 
 /// The source of a plugin that the session was started with.
 pub const INLINE: &str = "inline";
+/// The source of a plugin in the user's skills folder.
+pub const SKILLS_DIR: &str = "skills-dir";
 const INLINE_FLAG: &str = "--plugin-dir";
 const INLINE_VARIABLE: &str = "CLAUDE_CODE_PLUGIN_DIRS";
 
 /// Its manifest names it, and `source` stands for its marketplace.
-fn plugin_at(machine: &Machine, folder: &str, source: &str, reason: &str) -> Candidate {
+fn plugin_at(at: &Place, folder: &str, source: &str, reason: &str) -> Candidate {
+    let machine = at.machine;
     machine.grant(folder);
     let mut candidate = Candidate::new(FoundPlugin::new(
         machine.paths.name(folder),
         Some(source),
         reason,
     ));
-    candidate.read_folder(machine, folder);
+    candidate.read_folder(at, folder);
     let plugin = &mut candidate.found.plugin;
     plugin.id = format!("{}@{source}", plugin.name);
     candidate
 }
 
 /// The plugins directly in a folder that the user's own configuration names.
-pub fn in_folder(machine: &Machine, parent: &str, source: &str, reason: &str) -> Vec<Candidate> {
+pub fn in_folder(at: &Place, parent: &str, source: &str, reason: &str) -> Vec<Candidate> {
+    let machine = at.machine;
     let mut folders = machine.children(parent, Reach::Anywhere);
     folders.retain(|folder| manifest::exists(machine, folder));
     folders
         .iter()
-        .map(|folder| plugin_at(machine, folder, source, reason))
+        .map(|folder| plugin_at(at, folder, source, reason))
         .collect()
 }
 
@@ -38,18 +42,19 @@ pub fn inline(at: &Place) -> Vec<Candidate> {
     let machine = at.machine;
     let mut all = Vec::new();
     for folder in at.flag_paths(INLINE_FLAG) {
-        all.extend(named_by(machine, INLINE_FLAG, &folder));
+        all.extend(named_by(at, INLINE_FLAG, &folder));
     }
     let list = machine.var(INLINE_VARIABLE).unwrap_or_default();
     let absolute = |path| machine.paths.absolute(&machine.expand_home(path));
     for folder in machine.paths.split_list(&list).filter_map(absolute) {
-        all.extend(named_by(machine, INLINE_VARIABLE, &folder));
+        all.extend(named_by(at, INLINE_VARIABLE, &folder));
     }
     all
 }
 
 /// A named folder holds plugins, or else is one.
-fn named_by(machine: &Machine, origin: &str, folder: &str) -> Vec<Candidate> {
+fn named_by(at: &Place, origin: &str, folder: &str) -> Vec<Candidate> {
+    let machine = at.machine;
     if !machine.is_folder(folder) {
         if !machine.denies(Capability::Fs) {
             machine.warn(format!("{origin} names {folder}, which is not a folder"));
@@ -58,16 +63,17 @@ fn named_by(machine: &Machine, origin: &str, folder: &str) -> Vec<Candidate> {
     }
     let reason = format!("named by {origin}");
     if !manifest::exists(machine, folder) {
-        let nested = in_folder(machine, folder, INLINE, &reason);
+        let nested = in_folder(at, folder, INLINE, &reason);
         if !nested.is_empty() {
             return nested;
         }
     }
-    vec![plugin_at(machine, folder, INLINE, &reason)]
+    vec![plugin_at(at, folder, INLINE, &reason)]
 }
 
 /// `synced/NAME` or `synced/ACCOUNT/NAME`.
-pub fn synced(machine: &Machine, plugins_folder: &str) -> Vec<Candidate> {
+pub fn synced(at: &Place, plugins_folder: &str) -> Vec<Candidate> {
+    let machine = at.machine;
     let is_plugin = |folder: &String| {
         manifest::exists(machine, folder)
             || machine.is_folder(&machine.paths.join(folder, "skills"))
@@ -90,6 +96,6 @@ pub fn synced(machine: &Machine, plugins_folder: &str) -> Vec<Candidate> {
     }
     folders
         .iter()
-        .map(|it| plugin_at(machine, it, "synced", "synced from the account"))
+        .map(|it| plugin_at(at, it, "synced", "synced from the account"))
         .collect()
 }

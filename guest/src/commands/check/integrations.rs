@@ -3,8 +3,7 @@
 use super::switches;
 use crate::lookup::Prober;
 use crate::model::{
-    Error, Integration, IntegrationOverride, IntegrationStatus, Need, PluginState, Readiness,
-    Result,
+    Error, Integration, IntegrationOverride, IntegrationStatus, PluginState, Readiness, Result,
 };
 use crate::parse::toggles::Toggles;
 use crate::{profile, text};
@@ -80,8 +79,8 @@ fn by_skill(prober: &Prober, declared: &profile::Integration, pattern: &str) -> 
         let (status, detail) = why_no_skill(prober, pattern);
         return row(declared, status, detail);
     };
-    if let Some(fault) = &found.fault {
-        return row(declared, IntegrationStatus::Unavailable, fault.clone());
+    if let Some(fault) = found.trouble() {
+        return row(declared, IntegrationStatus::Unavailable, fault);
     }
     let skill = found.skill.clone();
     let version = skill.version.as_deref();
@@ -106,8 +105,8 @@ fn by_skill(prober: &Prober, declared: &profile::Integration, pattern: &str) -> 
 }
 
 fn why_no_skill(prober: &Prober, pattern: &str) -> (IntegrationStatus, String) {
-    if let Some(need @ (Need::Env | Need::Fs)) = prober.facts.catalog().needs {
-        let detail = format!("it cannot be found while {need} is withheld");
+    if let Some(doubt) = &prober.facts.catalog().other_skills {
+        let detail = format!("it may be loaded, but {}", doubt.cause);
         return (IntegrationStatus::Unavailable, detail);
     }
     let plugin = pattern

@@ -1,0 +1,152 @@
+//! The MCP servers that Claude Code's configuration names. These files hold secrets, so only names come out of them.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{HOME_VARIABLE, manifest, mode, settings};
+use crate::clients::{FoundPlugin, Location, Place};
+use crate::model::Server;
+use crate::parse::document::Format;
+use crate::parse::json;
+use crate::world::Reach;
+
+const REFUSED: &str = "disabledMcpjsonServers";
+
+/// Of two servers with one name, the one in the nearer scope counts.
+pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
+    if mode::is_reduced(at) {
+        return Vec::new();
+    }
+    // With this file, the administrator's servers are the only ones.
+    let managed = Location::own(managed_file(at));
+    if at.machine.exists(&managed.path) {
+        return names_in(at, &managed)
+            .iter()
+            .map(|name| Server::new(name, "managed", true))
+            .collect();
+    }
+
+    let (of_user, of_project) = state(at);
+    let switched_off = listed(&of_project["disabledMcpServers"]);
+    let refused = refused_project_servers(at, &of_project);
+
+    let mut servers = Vec::new();
+    let mut add = |name: &str, scope, is_on: bool| {
+        servers.push(Server::new(
+            name,
+            scope,
+            is_on && !switched_off.contains(name),
+        ))
+    };
+    for name in keys(&of_project["mcpServers"]) {
+        add(&name, "local", true);
+    }
+    for folder in at.project_folders() {
+        for name in names_in(at, &Location::foreign(at.join(&folder, ".mcp.json"))) {
+            add(&name, "project", !refused.contains(&name));
+        }
+    }
+    for name in keys(&of_user["mcpServers"]) {
+        add(&name, "user", true);
+    }
+    let mut seen = BTreeSet::new();
+    servers.retain(|server| seen.insert(server.name.clone()));
+
+    for found in loaded {
+        for name in of_plugin(at, found) {
+            let is_off = switched_off.contains(&format!("plugin:{}:{name}", found.plugin.name));
+            servers.push(Server::new(&name, "plugin", !is_off));
+        }
+    }
+    servers
+}
+
+pub fn managed_file(at: &Place) -> String {
+    at.join(settings::managed_folder(at.machine), "managed-mcp.json")
+}
+
+/// What `.claude.json` says of servers: at its top, and for this project.
+fn state(at: &Place) -> (Value, Value) {
+    let folder = at.path_in(HOME_VARIABLE).or_else(|| at.in_home(""));
+    let project = at.project.shared_root().or(at.project.start.as_ref());
+    let (Some(folder), Some(project)) = (folder, project) else {
+        return Default::default();
+    };
+    let key = project.replace('\\', "/");
+    let [local, off, refused] = ["mcpServers/*/type", "disabledMcpServers", REFUSED]
+        .map(|rest| format!("/projects/{}/{rest}", json::escape(&key)));
+    let path = at.join(&folder, ".claude.json");
+    let read = at.machine.read_keys(
+        &path,
+        Reach::Anywhere,
+        &["/mcpServers/*/type", &local, &off, &refused],
+    );
+    let state = at.machine.or_warn(&path, read).unwrap_or_default();
+    let of_project = state["projects"][&key].clone();
+    (state, of_project)
+}
+
+/// The servers of `.mcp.json` that the user turned down.
+fn refused_project_servers(at: &Place, of_project: &Value) -> BTreeSet<String> {
+    let mut names = listed(&of_project[REFUSED]);
+    for file in settings::files(at) {
+        let read = at
+            .machine
+            .read_json(&file.path, file.reach, &[&format!("/{REFUSED}")]);
+        names.extend(listed(&read.unwrap_or_default()[REFUSED]));
+    }
+    names
+}
+
+fn of_plugin(at: &Place, found: &FoundPlugin) -> BTreeSet<String> {
+    let Some(root) = &found.plugin.path else {
+        return BTreeSet::new();
+    };
+    let mut names = names_in(at, &Location::foreign(at.join(root, ".mcp.json")));
+    let path = manifest::path(at.machine, root, "plugin.json");
+    let Ok((real, manifest)) = at.machine.peek_json(&path, Reach::Granted) else {
+        return names;
+    };
+    // A file of another name is outside the grants, so its servers go unnamed.
+    let inline: BTreeSet<String> = json::one_or_many(&manifest["mcpServers"])
+        .iter()
+        .flat_map(keys)
+        .collect();
+    if !inline.is_empty() {
+        let stand_in = |name: &String| (name.clone(), json::object([("type", "".into())]));
+        let servers = Value::Object(inline.iter().map(stand_in).collect());
+        at.machine
+            .note(|recording| recording.json(&real, json::object([("mcpServers", servers)])));
+    }
+    names.extend(inline);
+    names
+}
+
+/// A plugin's file may leave out the `mcpServers` key.
+fn names_in(at: &Place, file: &Location) -> BTreeSet<String> {
+    let read = at.machine.read_names(
+        &file.path,
+        file.reach,
+        Format::Json,
+        &["/mcpServers/*/type", "/*/type"],
+    );
+    let document = at.machine.or_warn(&file.path, read).unwrap_or_default();
+    keys(document.get("mcpServers").unwrap_or(&document))
+}
+
+fn keys(servers: &Value) -> BTreeSet<String> {
+    let entries = servers.as_object().into_iter().flatten();
+    entries
+        .filter(|(_, server)| server.is_object())
+        .map(|(name, _)| name.clone())
+        .collect()
+}
+
+fn listed(names: &Value) -> BTreeSet<String> {
+    json::one_or_many(names)
+        .iter()
+        .filter_map(json::text)
+        .map(String::from)
+        .collect()
+}
