@@ -84,7 +84,7 @@ def _js(stage: Stage) -> list[Row]:
 
 def _in_process(_: Stage) -> list[Row]:
     """Needs no stage, because a snapshot reads nothing of the machine."""
-    medians = json.loads(programs.output("cargo", "bench", "--package", "hostsense", "--bench", "in_process"))
+    medians = json.loads(programs.output("cargo", "run", "--release", "--package", "hostsense-bench"))
     whole = _at_most(3, "`detect` in process", medians["sandboxed"], "the same logic, native", medians["native"])
     return [whole, ("Of that, the instance", _duration(medians["instance"]), "", "", "", "", "")]
 

@@ -1,8 +1,8 @@
 //! Where the checkout is, and how Rust is built in it.
 
 use std::env;
-use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -18,8 +18,14 @@ pub const WASM_PROFILE: &str = "component";
 /// Cargo's arguments for the native host. Its build script compiles the component, which is slow without optimisation,
 /// so every task uses the release profile and shares one build of Wasmtime.
 pub const HOST: [&str; 3] = ["--release", "--package", "hostsense"];
-/// Cargo's arguments for every other crate.
-pub const ALL_BUT_HOST: [&str; 3] = ["--workspace", "--exclude", "hostsense"];
+/// Cargo's arguments for the benchmark that embeds the native host.
+pub const HOST_BENCH: [&str; 3] = ["--release", "--package", "hostsense-bench"];
+/// Cargo's arguments for every crate that needs no Wasmtime.
+pub const ALL_BUT_HOST: [&str; 3] = [
+    "--workspace",
+    "--exclude=hostsense",
+    "--exclude=hostsense-bench",
+];
 
 /// The checkout, with a shell at its root.
 pub struct Project {
@@ -112,7 +118,7 @@ pub fn root() -> PathBuf {
 }
 
 /// Runs the `chosen` steps, or all of them. One that fails does not hide the others.
-pub fn run_steps<Step: ValueEnum + Copy + Debug>(
+pub fn run_steps<Step: ValueEnum + Copy>(
     chosen: &[Step],
     run: impl Fn(Step) -> Result<()>,
 ) -> Result<()> {
@@ -122,11 +128,13 @@ pub fn run_steps<Step: ValueEnum + Copy + Debug>(
     } else {
         chosen
     } {
-        let name = format!("{step:?}").to_lowercase();
+        let value = step.to_possible_value().context("a step has no name")?;
+        let (name, started) = (value.get_name(), Instant::now());
         eprintln!("\n== {name}");
         if let Err(error) = run(step) {
             failures.push(format!("{name}: {error:#}"));
         }
+        eprintln!("== {name} took {} s", started.elapsed().as_secs());
     }
     ensure!(
         failures.is_empty(),

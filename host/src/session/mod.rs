@@ -191,7 +191,7 @@ impl Session {
         let result = self.sandbox.call(consent, |guest, store| {
             export(guest.hostsense_detect_api(), store)
         })?;
-        result.map(Report::lift).map_err(Error::from_guest)
+        Report::lift(result.map_err(Error::from_guest)?)
     }
 
     /// The lock is not held while `look` runs, which may be waiting for a person.

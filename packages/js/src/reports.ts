@@ -1,40 +1,54 @@
 // The reports, exactly as `--json` prints them. `null` means unknown.
+// Generated from guest/src/model by `cargo xtask generate`. Do not edit.
+// biome-ignore-all format: generated
 
 /** A set of ids that later releases may add to. */
 export type Open<Known extends string> = Known | (string & {});
 
 /** What every report has. */
 export interface Report {
+  /** The version of this report's format. */
   schema: 1;
   /** What was skipped or assumed on the way. */
-  warnings: { message: string }[];
+  warnings: Notice[];
 }
 
 /** An agent that runs the caller. */
 export interface Agent {
   /** Such as `claude-code`. An unlisted `AI_AGENT` name is given as it is. */
   id: string;
+  /** Its name for people. */
   name: string;
+  /** Its version. */
   version: string | null;
+  /** The id of its session. */
   session_id: string | null;
   /** How it was started, in its own word, such as `sdk-cli`. */
   surface: string | null;
+  /** How far its signs can be trusted. */
   confidence: Open<"high" | "medium" | "low">;
 }
 
 /** One sign, and what it speaks for. Never holds a variable's value. */
 export interface Evidence {
+  /** Where the sign was seen. */
   source: Open<"env" | "file" | "tools" | "prompt" | "process" | "mcp" | "hook" | "terminal">;
   /** The variable, path, tool, block, process or client. */
   key: string;
-  /** The field of the detection that it bears on. */
-  field: string;
+  /** The part of the detection that it bears on. */
+  field: Open<"agent" | "version" | "environment" | "role" | "attended" | "ci" | "network" | "ask">;
   /** The value that it speaks for. */
   supports: string;
   /** Whether it was seen and set aside. */
   overruled: boolean;
   /** Why it was set aside. */
   note: string | null;
+}
+
+/** Something that was skipped or assumed on the way. */
+export interface Notice {
+  /** What it was, with the file and the cause where there is one. */
+  message: string;
 }
 
 /** Where the caller runs. */
@@ -45,14 +59,19 @@ export interface Detection extends Report {
   chain: string[];
   /** Whether ancestry proved that order. */
   chain_ordered: boolean;
+  /** `cowork`, `claude-desktop` or `cli`. */
   environment: Open<"cowork" | "claude-desktop" | "cli">;
+  /** What the caller is to the agent. */
   role: Open<"shell" | "hook" | "mcp-server"> | null;
   /** Whether a person is watching. */
   attended: boolean | null;
+  /** Whether this is continuous integration. */
   ci: boolean | null;
+  /** What is known of the network. */
   network: Open<"disabled"> | null;
   /** How to ask the user. */
   ask: Open<"terminal" | "elicitation" | "model" | "none">;
+  /** The signs behind these fields. */
   evidence: Evidence[];
 }
 
@@ -60,11 +79,15 @@ export interface Detection extends Report {
 export interface Plugin {
   /** `name@marketplace`. */
   id: string;
+  /** The part before `@`. */
   name: string;
+  /** The release in use. */
   version: string | null;
+  /** Its folder. */
   path: string | null;
   /** Where it comes from, such as `user`, `project` or `inline`. */
   scope: string | null;
+  /** Whether the session loads it. */
   state: Open<"loaded" | "disabled" | "other-project" | "not-installed">;
   /** Why it is in that state. */
   reason: string;
@@ -74,10 +97,13 @@ export interface Plugin {
 export interface Skill {
   /** `plugin:skill`, or the bare name outside a plugin. */
   id: string;
+  /** The name in its frontmatter, else its folder's. */
   name: string;
   /** From its frontmatter: someone else's text. */
   description: string | null;
+  /** From `version` or `metadata.version`. */
   version: string | null;
+  /** From `triggers` or `metadata.triggers`. */
   triggers: string[];
   /** Its SKILL.md, where that is on disk. */
   path: string | null;
@@ -87,50 +113,19 @@ export interface Skill {
 export interface Inventory extends Report {
   /** Ids of the loaded plugins. */
   loaded: string[];
+  /** Every plugin found. */
   plugins: Plugin[];
+  /** Every loaded skill. */
   skills: Skill[];
-}
-
-/** One answer that a question offers. */
-export interface Choice {
-  /** What the `answers` option takes. */
-  id: string;
-  label: string;
-  description: string;
-}
-
-/** A question that is still open. */
-export interface Question {
-  /** The key in the `answers` option. */
-  id: string;
-  text: string;
-  /** At most four choices to show now. The last may lead to more. */
-  options: Choice[];
-  /** Every choice. */
-  choices: Choice[];
-  /** The id of the recommended choice. */
-  recommended: string | null;
-  /** `options` as the input of an agent's question tool. */
-  tool_input: object;
-}
-
-/** One preflight check. */
-export interface Check {
-  id: string;
-  name: string;
-  severity: Open<"critical" | "warning">;
-  /** `null` when it could not be decided. */
-  passed: boolean | null;
-  /** What was found. */
-  detail: string;
-  /** What to do, when it did not pass. */
-  fix: string | null;
 }
 
 /** An optional skill, and what to use without it. */
 export interface Integration {
+  /** Its id in the profile. */
   id: string;
+  /** Whether it can be used. */
   status: Open<"detected" | "not-found" | "disabled" | "unavailable">;
+  /** The skill's version. */
   version: string | null;
   /** The skill to call, when detected. */
   use: string | null;
@@ -138,51 +133,108 @@ export interface Integration {
   fallback: string;
   /** The tasks that it serves. Empty for all. */
   serves: string[];
+  /** The name in the skill's frontmatter. */
   name: string | null;
-  /** From the skill's frontmatter: someone else's text. */
+  /** The description there: someone else's text. */
   description: string | null;
+  /** The triggers there. */
   triggers: string[];
   /** Why it has that status. */
   detail: string;
 }
 
+/** One preflight check. */
+export interface Check {
+  /** Its id in the profile. */
+  id: string;
+  /** Its name for people. */
+  name: string;
+  /** What its failure means. */
+  severity: Open<"critical" | "warning">;
+  /** Null when it could not be decided. */
+  passed: boolean | null;
+  /** What was found. */
+  detail: string;
+  /** What to do, when it did not pass. */
+  fix: string | null;
+}
+
+/** One answer that a question offers. */
+export interface Choice {
+  /** What `request.answers` takes. */
+  id: string;
+  /** A few words for people. */
+  label: string;
+  /** What choosing it does. May be empty. */
+  description: string;
+}
+
+/** A question that is still open. */
+export interface Question {
+  /** The key in `request.answers`. */
+  id: string;
+  /** The question. */
+  text: string;
+  /** At most four choices to show now. The last may lead to more. */
+  options: Choice[];
+  /** Every choice. */
+  choices: Choice[];
+  /** The id of the recommended choice. */
+  recommended: string | null;
+  /** `options` as the input of the agent's question tool. */
+  tool_input: object;
+}
+
 /** A profile, checked against the session. */
 export interface Readiness extends Report {
+  /** The profile's name. */
   profile: string;
+  /** Whether the product can go on. */
   status: Open<"ready" | "blocked" | "needs-input">;
+  /** Whether `status` is `ready`. */
   ready: boolean;
+  /** How many critical checks failed. */
   critical_failures: number;
   /** The profile's name for the environment. */
   execution_environment: string;
   /** What the profile attaches to that environment. */
   labels: Record<string, string>;
-  detection: Detection;
+  /** The chosen provider. */
   active_provider: string | null;
   /** Every provider that was found. */
   candidates: string[];
   /** The skill or file to load. */
   load: string | null;
-  /** Constants and the provider's settings. A secret appears by variable name only. */
+  /** Constants and the provider's settings. */
   config: Record<string, unknown>;
   /** Required settings that the caller must look up. */
   missing_config: string[];
   /** Where to look them up. */
   config_lookup: string | null;
+  /** The optional skills. */
   integrations: Integration[];
+  /** How many integrations the project's own switches decide. */
   integration_override: Open<"none" | "partial" | "full">;
+  /** Every check, in the profile's order. */
   checks: Check[];
   /** What to do first, when not ready. */
   next_action: string | null;
+  /** The question to put to the user. */
   question: Question | null;
-  /** Missing context or withheld capabilities, such as `tools`. */
-  needs: string[];
+  /** What the caller would have to give or allow, to settle the open checks. */
+  needs: Open<"env" | "fs" | "process" | "tools" | "skills" | "prompt">[];
+  /** The detection that the check rests on. */
+  detection: Detection;
 }
 
 /** Whether launching an agent from here will work. */
 export interface LaunchVerdict extends Report {
+  /** The program that was asked about. */
   program: string;
+  /** Whether it will start. */
   verdict: Open<"ok" | "blocked" | "unknown">;
-  reason: Open<"nested-guard" | "no-network" | "no-login" | "not-installed"> | null;
+  /** What stands in the way. */
+  reason: Open<"not-installed" | "withheld" | "probe-failed" | "no-network" | "nested-guard" | "version-unknown" | "no-login"> | null;
   /** The version that would start. */
   version: string | null;
   /** Where it is on PATH. */
@@ -195,4 +247,34 @@ export interface LaunchVerdict extends Report {
   detail: string;
   /** What to do, when the verdict is not `ok`. */
   fix: string | null;
+}
+
+/** What came of asking. */
+export interface Response extends Report {
+  /** Whether there is an answer. */
+  status: Open<"answered" | "needs-input" | "cancelled">;
+  /** The id of the choice. */
+  answer: string | null;
+  /** Who gave it. */
+  answered_by: Open<"caller" | "terminal" | "default"> | null;
+  /** How the user is asked. */
+  channel: Open<"terminal" | "elicitation" | "model" | "none">;
+  /** The question, while it is open. */
+  question: Question | null;
+}
+
+/** Whether an integration's result may be used. */
+export interface Vetting extends Report {
+  /** The integration's id. */
+  integration: string;
+  /** Whether the result passed the profile's rules. */
+  accepted: boolean;
+  /** What to use when it did not. */
+  fallback: string;
+  /** Why it did not. Given only with `request.explain`. */
+  reason: string | null;
+  /** Search results without duplicates, as a list. */
+  results: unknown[] | null;
+  /** How many results were dropped. */
+  duplicates: number;
 }

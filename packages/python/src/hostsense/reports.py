@@ -1,176 +1,299 @@
 """The reports, as `--json` prints them. `None` means unknown. Sets of ids can grow, and so can a report's keys."""
 
+# Generated from guest/src/model by `cargo xtask generate`. Do not edit.
+# ruff: noqa: E501
+# fmt: off
+
 from __future__ import annotations
 
 from typing import Any, Literal, TypedDict
-
-
-class Notice(TypedDict):
-    """Something that was skipped or assumed on the way."""
-
-    message: str
 
 
 class Report(TypedDict):
     """What every report has."""
 
     schema: int
+    """The version of this report's format."""
     warnings: list[Notice]
+    """What was skipped or assumed on the way."""
 
 
 class Agent(TypedDict):
+    """An agent that runs the caller."""
+
     id: str
+    """Such as `claude-code`. An unlisted `AI_AGENT` name is given as it is."""
     name: str
+    """Its name for people."""
     version: str | None
+    """Its version."""
     session_id: str | None
+    """The id of its session."""
     surface: str | None
+    """How it was started, in its own word, such as `sdk-cli`."""
     confidence: str
+    """How far its signs can be trusted. Such as `high`, `medium` or `low`."""
 
 
 class Evidence(TypedDict):
+    """One sign, and what it speaks for. Never holds a variable's value."""
+
     source: str
+    """Where the sign was seen. Such as `env`, `file`, `tools`, `prompt`, `process`, `mcp`, `hook` or `terminal`."""
     key: str
+    """The variable, path, tool, block, process or client."""
     field: str
+    """The part of the detection that it bears on. Such as `agent`, `version`, `environment`, `role`, `attended`, `ci`, `network` or `ask`."""
     supports: str
+    """The value that it speaks for."""
     overruled: bool
+    """Whether it was seen and set aside."""
     note: str | None
+    """Why it was set aside."""
+
+
+class Notice(TypedDict):
+    """Something that was skipped or assumed on the way."""
+
+    message: str
+    """What it was, with the file and the cause where there is one."""
 
 
 class Detection(Report):
     """Where the caller runs."""
 
     agent: Agent | None
+    """The innermost agent."""
     chain: list[str]
+    """Agent ids, innermost first, one for each nested run."""
     chain_ordered: bool
+    """Whether ancestry proved that order."""
     environment: str
+    """`cowork`, `claude-desktop` or `cli`."""
     role: str | None
+    """What the caller is to the agent. Such as `shell`, `hook` or `mcp-server`."""
     attended: bool | None
+    """Whether a person is watching."""
     ci: bool | None
+    """Whether this is continuous integration."""
     network: str | None
+    """What is known of the network. Such as `disabled`."""
     ask: str
+    """How to ask the user. Such as `terminal`, `elicitation`, `model` or `none`."""
     evidence: list[Evidence]
+    """The signs behind these fields."""
 
 
 class Plugin(TypedDict):
+    """A plugin, loaded or not."""
+
     id: str
+    """`name@marketplace`."""
     name: str
+    """The part before `@`."""
     version: str | None
+    """The release in use."""
     path: str | None
+    """Its folder."""
     scope: str | None
+    """Where it comes from, such as `user`, `project` or `inline`."""
     state: str
+    """Whether the session loads it. Such as `loaded`, `disabled`, `other-project` or `not-installed`."""
     reason: str
+    """Why it is in that state."""
 
 
 class Skill(TypedDict):
+    """A skill that the session loads."""
+
     id: str
+    """`plugin:skill`, or the bare name outside a plugin."""
     name: str
+    """The name in its frontmatter, else its folder's."""
     description: str | None
+    """From its frontmatter: someone else's text."""
     version: str | None
+    """From `version` or `metadata.version`."""
     triggers: list[str]
+    """From `triggers` or `metadata.triggers`."""
     path: str | None
+    """Its SKILL.md, where that is on disk."""
 
 
 class Inventory(Report):
     """The plugins and skills of a session."""
 
     loaded: list[str]
+    """Ids of the loaded plugins."""
     plugins: list[Plugin]
+    """Every plugin found."""
     skills: list[Skill]
-
-
-class Choice(TypedDict):
-    id: str
-    label: str
-    description: str
-
-
-class Question(TypedDict):
-    """A question that is still open. Call again with `answers={question["id"]: choice["id"]}`."""
-
-    id: str
-    text: str
-    options: list[Choice]
-    choices: list[Choice]
-    recommended: str | None
-    tool_input: dict[str, Any]
-
-
-class Check(TypedDict):
-    id: str
-    name: str
-    severity: str
-    passed: bool | None
-    detail: str
-    fix: str | None
+    """Every loaded skill."""
 
 
 class Integration(TypedDict):
+    """An optional skill, and what to use without it."""
+
     id: str
+    """Its id in the profile."""
     status: str
+    """Whether it can be used. Such as `detected`, `not-found`, `disabled` or `unavailable`."""
     version: str | None
+    """The skill's version."""
     use: str | None
+    """The skill to call, when detected."""
     fallback: str
+    """What to use otherwise."""
     serves: list[str]
+    """The tasks that it serves. Empty for all."""
     name: str | None
+    """The name in the skill's frontmatter."""
     description: str | None
+    """The description there: someone else's text."""
     triggers: list[str]
+    """The triggers there."""
     detail: str
+    """Why it has that status."""
+
+
+class Check(TypedDict):
+    """One preflight check."""
+
+    id: str
+    """Its id in the profile."""
+    name: str
+    """Its name for people."""
+    severity: str
+    """What its failure means. Such as `critical` or `warning`."""
+    passed: bool | None
+    """Null when it could not be decided."""
+    detail: str
+    """What was found."""
+    fix: str | None
+    """What to do, when it did not pass."""
+
+
+class Choice(TypedDict):
+    """One answer that a question offers."""
+
+    id: str
+    """What `request.answers` takes."""
+    label: str
+    """A few words for people."""
+    description: str
+    """What choosing it does. May be empty."""
+
+
+class Question(TypedDict):
+    """A question that is still open."""
+
+    id: str
+    """The key in `request.answers`."""
+    text: str
+    """The question."""
+    options: list[Choice]
+    """At most four choices to show now. The last may lead to more."""
+    choices: list[Choice]
+    """Every choice."""
+    recommended: str | None
+    """The id of the recommended choice."""
+    tool_input: dict[str, Any]
+    """`options` as the input of the agent's question tool."""
 
 
 class Readiness(Report):
     """A profile, checked against the session."""
 
     profile: str
+    """The profile's name."""
     status: Literal["ready", "blocked", "needs-input"]
+    """Whether the product can go on."""
     ready: bool
+    """Whether `status` is `ready`."""
     critical_failures: int
+    """How many critical checks failed."""
     execution_environment: str
+    """The profile's name for the environment."""
     labels: dict[str, str]
-    detection: Detection
+    """What the profile attaches to that environment."""
     active_provider: str | None
+    """The chosen provider."""
     candidates: list[str]
+    """Every provider that was found."""
     load: str | None
+    """The skill or file to load."""
     config: dict[str, Any]
+    """Constants and the provider's settings."""
     missing_config: list[str]
+    """Required settings that the caller must look up."""
     config_lookup: str | None
+    """Where to look them up."""
     integrations: list[Integration]
+    """The optional skills."""
     integration_override: str
+    """How many integrations the project's own switches decide. Such as `none`, `partial` or `full`."""
     checks: list[Check]
+    """Every check, in the profile's order."""
     next_action: str | None
+    """What to do first, when not ready."""
     question: Question | None
+    """The question to put to the user."""
     needs: list[str]
+    """What the caller would have to give or allow, to settle the open checks. Such as `env`, `fs`, `process`, `tools`, `skills` or `prompt`."""
+    detection: Detection
+    """The detection that the check rests on."""
 
 
 class LaunchVerdict(Report):
     """Whether launching an agent from here will work."""
 
     program: str
+    """The program that was asked about."""
     verdict: Literal["ok", "blocked", "unknown"]
+    """Whether it will start."""
     reason: str | None
+    """What stands in the way. Such as `not-installed`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`."""
     version: str | None
+    """The version that would start."""
     path: str | None
+    """Where it is on PATH."""
     nested: bool | None
+    """Whether the caller runs inside a session of that program."""
     unset_env: list[str]
+    """Variables to remove from the child's environment."""
     detail: str
+    """What was found."""
     fix: str | None
+    """What to do, when the verdict is not `ok`."""
 
 
 class Response(Report):
     """What came of asking."""
 
     status: Literal["answered", "needs-input", "cancelled"]
+    """Whether there is an answer."""
     answer: str | None
+    """The id of the choice."""
     answered_by: str | None
+    """Who gave it. Such as `caller`, `terminal` or `default`."""
     channel: str
+    """How the user is asked. Such as `terminal`, `elicitation`, `model` or `none`."""
     question: Question | None
+    """The question, while it is open."""
 
 
 class Vetting(Report):
     """Whether an integration's result may be used."""
 
     integration: str
+    """The integration's id."""
     accepted: bool
+    """Whether the result passed the profile's rules."""
     fallback: str
+    """What to use when it did not."""
     reason: str | None
+    """Why it did not. Given only with `request.explain`."""
     results: list[Any] | None
+    """Search results without duplicates, as a list."""
     duplicates: int
+    """How many results were dropped."""

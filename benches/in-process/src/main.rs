@@ -8,7 +8,7 @@ use hostsense_guest::host::{Host, World};
 use hostsense_guest::{api, model};
 use serde_json::{Value, json};
 
-const CASES: &str = include_str!("../tests/cases/detect-recorded.json");
+const CASES: &str = include_str!("../../../tests/cases/detect-recorded.json");
 const ROUNDS: usize = 300;
 
 /// Calls in a row, so that neither side is timed only with the caches that the other left.

@@ -1,0 +1,369 @@
+//! Generated from guest/src/model by `cargo xtask generate`. Do not edit.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::as_text;
+
+/// An agent that runs the caller.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Agent {
+    /// Such as `claude-code`. An unlisted `AI_AGENT` name is given as it is.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    /// Its version.
+    pub version: Option<String>,
+    /// The id of its session.
+    pub session_id: Option<String>,
+    /// How it was started, in its own word, such as `sdk-cli`.
+    pub surface: Option<String>,
+    /// How far its signs can be trusted.
+    /// Such as `high`, `medium` or `low`.
+    pub confidence: String,
+}
+
+/// One sign, and what it speaks for. Never holds a variable's value.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// Where the sign was seen.
+    /// Such as `env`, `file`, `tools`, `prompt`, `process`, `mcp`, `hook` or `terminal`.
+    pub source: String,
+    /// The variable, path, tool, block, process or client.
+    pub key: String,
+    /// The part of the detection that it bears on.
+    /// Such as `agent`, `version`, `environment`, `role`, `attended`, `ci`, `network` or `ask`.
+    pub field: String,
+    /// The value that it speaks for.
+    pub supports: String,
+    /// Whether it was seen and set aside.
+    pub overruled: bool,
+    /// Why it was set aside.
+    pub note: Option<String>,
+}
+
+/// Where the caller runs.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Detection {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// The innermost agent.
+    pub agent: Option<Agent>,
+    /// Agent ids, innermost first, one for each nested run.
+    pub chain: Vec<String>,
+    /// Whether ancestry proved that order.
+    pub chain_ordered: bool,
+    /// `cowork`, `claude-desktop` or `cli`.
+    pub environment: String,
+    /// What the caller is to the agent.
+    /// Such as `shell`, `hook` or `mcp-server`.
+    pub role: Option<String>,
+    /// Whether a person is watching.
+    pub attended: Option<bool>,
+    /// Whether this is continuous integration.
+    pub ci: Option<bool>,
+    /// What is known of the network.
+    /// Such as `disabled`.
+    pub network: Option<String>,
+    /// How to ask the user.
+    /// Such as `terminal`, `elicitation`, `model` or `none`.
+    pub ask: String,
+    /// The signs behind these fields.
+    pub evidence: Vec<Evidence>,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}
+
+/// A plugin, loaded or not.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Plugin {
+    /// `name@marketplace`.
+    pub id: String,
+    /// The part before `@`.
+    pub name: String,
+    /// The release in use.
+    pub version: Option<String>,
+    /// Its folder.
+    pub path: Option<String>,
+    /// Where it comes from, such as `user`, `project` or `inline`.
+    pub scope: Option<String>,
+    /// Whether the session loads it.
+    /// Such as `loaded`, `disabled`, `other-project` or `not-installed`.
+    pub state: String,
+    /// Why it is in that state.
+    pub reason: String,
+}
+
+/// A skill that the session loads.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Skill {
+    /// `plugin:skill`, or the bare name outside a plugin.
+    pub id: String,
+    /// The name in its frontmatter, else its folder's.
+    pub name: String,
+    /// From its frontmatter: someone else's text.
+    pub description: Option<String>,
+    /// From `version` or `metadata.version`.
+    pub version: Option<String>,
+    /// From `triggers` or `metadata.triggers`.
+    pub triggers: Vec<String>,
+    /// Its SKILL.md, where that is on disk.
+    pub path: Option<String>,
+}
+
+/// The plugins and skills of a session.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Inventory {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// Ids of the loaded plugins.
+    pub loaded: Vec<String>,
+    /// Every plugin found.
+    pub plugins: Vec<Plugin>,
+    /// Every loaded skill.
+    pub skills: Vec<Skill>,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}
+
+/// An optional skill, and what to use without it.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Integration {
+    /// Its id in the profile.
+    pub id: String,
+    /// Whether it can be used.
+    /// Such as `detected`, `not-found`, `disabled` or `unavailable`.
+    pub status: String,
+    /// The skill's version.
+    pub version: Option<String>,
+    /// The skill to call, when detected.
+    #[serde(rename = "use")]
+    pub use_skill: Option<String>,
+    /// What to use otherwise.
+    pub fallback: String,
+    /// The tasks that it serves. Empty for all.
+    pub serves: Vec<String>,
+    /// The name in the skill's frontmatter.
+    pub name: Option<String>,
+    /// The description there: someone else's text.
+    pub description: Option<String>,
+    /// The triggers there.
+    pub triggers: Vec<String>,
+    /// Why it has that status.
+    pub detail: String,
+}
+
+/// One preflight check.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct CheckResult {
+    /// Its id in the profile.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    /// What its failure means.
+    /// Such as `critical` or `warning`.
+    pub severity: String,
+    /// `None` when it could not be decided.
+    pub passed: Option<bool>,
+    /// What was found.
+    pub detail: String,
+    /// What to do, when it did not pass.
+    pub fix: Option<String>,
+}
+
+/// One answer that a question offers.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What `request.answers` takes.
+    pub id: String,
+    /// A few words for people.
+    pub label: String,
+    /// What choosing it does. May be empty.
+    pub description: String,
+}
+
+/// A question that is still open.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// The key in `request.answers`.
+    pub id: String,
+    /// The question.
+    pub text: String,
+    /// At most four choices to show now. The last may lead to more.
+    pub options: Vec<Choice>,
+    /// Every choice.
+    pub choices: Vec<Choice>,
+    /// The id of the recommended choice.
+    pub recommended: Option<String>,
+    /// `options` as the input of the agent's question tool.
+    /// Given as JSON.
+    #[serde(deserialize_with = "as_text::value")]
+    pub tool_input: String,
+}
+
+/// A profile, checked against the session.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Readiness {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// The profile's name.
+    pub profile: String,
+    /// Whether the product can go on.
+    /// Such as `ready`, `blocked` or `needs-input`.
+    pub status: String,
+    /// Whether `status` is `ready`.
+    pub ready: bool,
+    /// How many critical checks failed.
+    pub critical_failures: u32,
+    /// The profile's name for the environment.
+    pub execution_environment: String,
+    /// What the profile attaches to that environment.
+    /// A value that is not text is given as JSON.
+    #[serde(deserialize_with = "as_text::values")]
+    pub labels: BTreeMap<String, String>,
+    /// The chosen provider.
+    pub active_provider: Option<String>,
+    /// Every provider that was found.
+    pub candidates: Vec<String>,
+    /// The skill or file to load.
+    pub load: Option<String>,
+    /// Constants and the provider's settings.
+    /// A value that is not text is given as JSON.
+    #[serde(deserialize_with = "as_text::values")]
+    pub config: BTreeMap<String, String>,
+    /// Required settings that the caller must look up.
+    pub missing_config: Vec<String>,
+    /// Where to look them up.
+    pub config_lookup: Option<String>,
+    /// The optional skills.
+    pub integrations: Vec<Integration>,
+    /// How many integrations the project's own switches decide.
+    /// Such as `none`, `partial` or `full`.
+    pub integration_override: String,
+    /// Every check, in the profile's order.
+    pub checks: Vec<CheckResult>,
+    /// What to do first, when not ready.
+    pub next_action: Option<String>,
+    /// The question to put to the user.
+    pub question: Option<Question>,
+    /// What the caller would have to give or allow, to settle the open checks.
+    /// Such as `env`, `fs`, `process`, `tools`, `skills` or `prompt`.
+    pub needs: Vec<String>,
+    /// The detection that the check rests on.
+    pub detection: Detection,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}
+
+/// Whether launching an agent from here will work.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct LaunchVerdict {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// The program that was asked about.
+    pub program: String,
+    /// Whether it will start.
+    /// Such as `ok`, `blocked` or `unknown`.
+    pub verdict: String,
+    /// What stands in the way.
+    /// Such as `not-installed`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`.
+    pub reason: Option<String>,
+    /// The version that would start.
+    pub version: Option<String>,
+    /// Where it is on PATH.
+    pub path: Option<String>,
+    /// Whether the caller runs inside a session of that program.
+    pub nested: Option<bool>,
+    /// Variables to remove from the child's environment.
+    pub unset_env: Vec<String>,
+    /// What was found.
+    pub detail: String,
+    /// What to do, when the verdict is not `ok`.
+    pub fix: Option<String>,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}
+
+/// What came of asking.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Response {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// Whether there is an answer.
+    /// Such as `answered`, `needs-input` or `cancelled`.
+    pub status: String,
+    /// The id of the choice.
+    pub answer: Option<String>,
+    /// Who gave it.
+    /// Such as `caller`, `terminal` or `default`.
+    pub answered_by: Option<String>,
+    /// How the user is asked.
+    /// Such as `terminal`, `elicitation`, `model` or `none`.
+    pub channel: String,
+    /// The question, while it is open.
+    pub question: Option<Question>,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}
+
+/// Whether an integration's result may be used.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Vetting {
+    /// The version of this report's format.
+    pub schema: u32,
+    /// The integration's id.
+    pub integration: String,
+    /// Whether the result passed the profile's rules.
+    pub accepted: bool,
+    /// What to use when it did not.
+    pub fallback: String,
+    /// Why it did not. Given only with `request.explain`.
+    pub reason: Option<String>,
+    /// Search results without duplicates, as a list.
+    /// Given as JSON.
+    #[serde(deserialize_with = "as_text::optional")]
+    pub results: Option<String>,
+    /// How many results were dropped.
+    pub duplicates: u32,
+    /// What was skipped or assumed on the way.
+    #[serde(deserialize_with = "as_text::messages")]
+    pub warnings: Vec<String>,
+    /// The whole report, as `--json` prints it.
+    #[serde(skip)]
+    pub json: String,
+}

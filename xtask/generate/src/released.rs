@@ -1,0 +1,85 @@
+//! Where a package's released types differ from the guest's structs. Programs were written against these, so they stay.
+//!
+//! A new record or field needs no entry here.
+
+use crate::shape::{Field, Record, Type};
+
+/// A record's name in TypeScript and Python.
+pub fn script_name(record: &str) -> &str {
+    match record {
+        "Warning" => "Notice",
+        other => other,
+    }
+}
+
+/// A field's type in TypeScript and Python.
+pub fn script_type(record: &Record, field: &Field) -> Type {
+    match (record.name.as_str(), field.name.as_str()) {
+        ("Readiness", "labels") => Type::Map(Type::Text.into()),
+        ("Question", "tool_input") => Type::Map(Type::Json.into()),
+        ("Vetting", "results") => Type::Nullable(Type::List(Type::Json.into()).into()),
+        _ => field.kind.clone(),
+    }
+}
+
+/// A field's type in TypeScript alone.
+pub fn typescript_type(record: &Record, field: &Field) -> Option<&'static str> {
+    match (record.name.as_str(), field.name.as_str()) {
+        (_, "schema") if record.is_report => Some("1"),
+        ("Detection", "environment") => Some(r#"Open<"cowork" | "claude-desktop" | "cli">"#),
+        ("Question", "tool_input") => Some("object"),
+        _ => None,
+    }
+}
+
+/// Whether Python types the field's ids as a `Literal`, which makes a new id a breaking change.
+pub fn is_python_literal(record: &Record, field: &Field) -> bool {
+    matches!(
+        (record.name.as_str(), field.name.as_str()),
+        ("Readiness" | "Response", "status") | ("LaunchVerdict", "verdict")
+    )
+}
+
+/// A record's name in Rust, where `Check` is the request.
+pub fn rust_name(record: &str) -> &str {
+    match record {
+        "Check" => "CheckResult",
+        other => other,
+    }
+}
+
+/// A field's name in Rust.
+pub fn rust_field_name<'a>(record: &Record, field: &'a Field) -> &'a str {
+    match (record.name.as_str(), field.name.as_str()) {
+        ("Integration", "use") => "use_skill",
+        (_, other) => other,
+    }
+}
+
+/// A field that Rust gives as text.
+pub struct AsText {
+    pub rust_type: &'static str,
+    /// The function in host/src/report/as_text.rs that reads it.
+    pub reader: &'static str,
+    /// Added to the field's description.
+    pub note: &'static str,
+}
+
+pub fn rust_as_text(record: &Record, field: &Field) -> Option<AsText> {
+    let (rust_type, reader, note) = match (record.name.as_str(), field.name.as_str()) {
+        (_, "warnings") if record.is_report => ("Vec<String>", "messages", ""),
+        ("Readiness", "labels" | "config") => (
+            "BTreeMap<String, String>",
+            "values",
+            "A value that is not text is given as JSON.",
+        ),
+        ("Question", "tool_input") => ("String", "value", "Given as JSON."),
+        ("Vetting", "results") => ("Option<String>", "optional", "Given as JSON."),
+        _ => return None,
+    };
+    Some(AsText {
+        rust_type,
+        reader,
+        note,
+    })
+}
