@@ -2,6 +2,13 @@
 
 #![cfg(feature = "mcp")]
 
+#[path = "../../tests/support/cases.rs"]
+#[allow(
+    dead_code,
+    reason = "the reports are compared with the command's, not with `expect`"
+)]
+mod cases;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -305,77 +312,56 @@ fn output_schema(client: &mut Client, tool: &str) -> Value {
         .take()
 }
 
-/// The tool's arguments for a case's command line.
-fn tool_arguments(args: &[&str]) -> Value {
+/// The tool's arguments for a case's command line. `None` if no tool, or no argument, stands for a part of it.
+fn tool_arguments(args: &[&str]) -> Option<Value> {
     let (mut arguments, flags) = match args {
-        ["check", profile, flags @ ..] => (json!({"profile": profile}), flags),
-        ["spawn", program, flags @ ..] => (json!({"program": program}), flags),
-        _ => (json!({}), &args[1..]),
+        ["check", profile, flags @ .., "--json"] => (json!({"profile": profile}), flags),
+        ["spawn", program, flags @ .., "--json"] => (json!({"program": program}), flags),
+        ["detect" | "plugins", flags @ .., "--json"] => (json!({}), flags),
+        _ => return None,
     };
     for flag in flags.chunks(2) {
-        match (flag[0], flag[1].split_once('=')) {
+        match (flag[0], flag.get(1)?.split_once('=')) {
             ("--set", Some((key, value))) => arguments["settings"][key] = json!(value),
             ("--answer", Some((key, value))) => arguments["answers"][key] = json!(value),
             ("--target-version", _) => arguments["target_version"] = json!(flag[1]),
             ("--task", _) => arguments["task"] = json!(flag[1]),
-            _ => panic!("no argument stands for {flag:?}"),
+            _ => return None,
         }
     }
-    arguments
+    Some(arguments)
 }
 
 #[test]
 fn every_case_gives_the_command_lines_report_as_its_schema_describes() {
+    let folder = tempfile::tempdir().unwrap();
+    let profile = folder.path().join("case.toml");
     let mut count = 0;
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap() {
-        for case in
-            serde_json::from_slice::<Vec<Value>>(&fs::read(file.unwrap().path()).unwrap()).unwrap()
-        {
-            let args: Vec<&str> = case["args"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|arg| arg.as_str().unwrap())
-                .collect();
-            if !["detect", "plugins", "check", "spawn"].contains(&args[0]) || case["exit"] == 2 {
-                continue;
-            }
-            let name = case["snapshot"]["mcp_client"]["name"]
-                .as_str()
-                .unwrap_or("test");
-            let mut client =
-                Client::start(Some(&case["snapshot"]), &[]).connect(HANDSHAKE, name, json!({}));
-            let served = client.call(args[0], tool_arguments(&args));
-            assert_described(
-                &served,
-                &output_schema(&mut client, args[0]),
-                case["name"].as_str().unwrap(),
-            );
+    for case in cases::all().iter().filter(|case| case["exit"] != 2) {
+        let line = cases::args(case, profile.to_str().unwrap());
+        let args: Vec<&str> = line.iter().map(String::as_str).collect();
+        let Some(arguments) = tool_arguments(&args) else {
+            continue;
+        };
+        fs::write(&profile, cases::profile(case).unwrap_or_default()).unwrap();
 
-            let context =
-                json!({"mcp_client": {"name": name, "version": "2.1.358", "capabilities": {}}});
-            fs::write(client.home.path().join("context.json"), context.to_string()).unwrap();
-            let flags = [
-                "--json",
-                "--snapshot",
-                "world.json",
-                "--context",
-                "context.json",
-            ];
-            let printed = hostsense(client.home.path())
-                .args(&args)
-                .args(flags)
-                .output()
-                .unwrap()
-                .stdout;
-            assert_eq!(
-                served,
-                serde_json::from_slice::<Value>(&printed).unwrap(),
-                "{}",
-                case["name"]
-            );
-            count += 1;
-        }
+        let name = case["snapshot"]["mcp_client"]["name"].as_str();
+        let name = name.unwrap_or("test");
+        let mut client =
+            Client::start(Some(&case["snapshot"]), &[]).connect(HANDSHAKE, name, json!({}));
+        let served = client.call(args[0], arguments);
+        let schema = output_schema(&mut client, args[0]);
+        assert_described(&served, &schema, case["name"].as_str().unwrap());
+
+        let context =
+            json!({"mcp_client": {"name": name, "version": "2.1.358", "capabilities": {}}});
+        fs::write(client.home.path().join("context.json"), context.to_string()).unwrap();
+        let mut command = hostsense(client.home.path());
+        command.args(&args);
+        command.args(["--snapshot", "world.json", "--context", "context.json"]);
+        let printed: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+        assert_eq!(served, printed, "{}", case["name"]);
+        count += 1;
     }
     assert!(count > 200);
 }

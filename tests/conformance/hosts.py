@@ -1,5 +1,6 @@
 """Runs one command line on each host, in an empty environment and without a terminal."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -76,7 +77,37 @@ class World:
         """The outcome, which must be the same on all `hosts`, byte for byte."""
         with ThreadPoolExecutor() as pool:
             running = {host: pool.submit(self.run, host, args, stdin) for host in hosts}
-        (first, reference), *others = ((host, future.result()) for host, future in running.items())
-        for host, outcome in others:
-            assert outcome == reference, f"{host} differs from {first}"
-        return reference
+        return unanimous({host: future.result() for host, future in running.items()})
+
+
+def unanimous(outcomes: Mapping[str, Outcome]) -> Outcome:
+    (first, reference), *others = outcomes.items()
+    for host, outcome in others:
+        assert outcome == reference, f"{host} differs from {first}"
+    return reference
+
+
+class Resident:
+    """A host that stays loaded in `world`, and takes no input. `operands` are those of resident.py."""
+
+    def __init__(self, world: World, *operands: str | Path) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", Path(__file__).with_name("resident.py"), *operands],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=world.cwd,
+            env=world.variables(),
+            start_new_session=True,
+            text=True,
+        )
+
+    def run(self, args: Sequence[str]) -> Outcome:
+        assert self._process.stdout
+        print(json.dumps(args), file=self._process.stdin, flush=True)
+        reply = self._process.stdout.readline()
+        assert reply, "the host has ended"
+        code, stdout, stderr = json.loads(reply)
+        return Outcome(code, bytes.fromhex(stdout), bytes.fromhex(stderr))
+
+    def close(self) -> None:
+        self._process.communicate()

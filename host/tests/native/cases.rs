@@ -1,64 +1,38 @@
-//! Every case in tests/cases. CONTRIBUTING.md describes the format.
+//! Every case in tests/cases, through the real command. CONTRIBUTING.md describes the format.
 
-use std::fs;
+#[path = "../../../tests/support/cases.rs"]
+mod format;
 
+pub use format::{all, matches, strings};
+use format::{args, profile};
 use serde_json::Value;
 
-use crate::support::{Scratch, checkout};
+use crate::support::Scratch;
 
-pub fn all() -> Vec<Value> {
-    let files = fs::read_dir(checkout("tests/cases"))
-        .unwrap()
-        .map(|entry| fs::read(entry.unwrap().path()).unwrap());
-    files
-        .flat_map(|bytes| serde_json::from_slice::<Vec<Value>>(&bytes).unwrap())
-        .collect()
+/// The case's command line, with its own profile saved in `scratch`.
+pub fn command_line(case: &Value, scratch: &Scratch) -> Vec<String> {
+    scratch.write("case.toml", profile(case).unwrap_or_default());
+    args(case, &scratch.path("case.toml"))
 }
 
-pub fn strings(list: &Value) -> Vec<&str> {
-    list.as_array()
-        .into_iter()
-        .flatten()
-        .map(|item| item.as_str().unwrap())
-        .collect()
-}
-
-fn pairs_up(wanted: &[Value], got: &[&Value]) -> bool {
-    let Some((first, rest)) = wanted.split_first() else {
-        return true;
-    };
-    (0..got.len())
-        .any(|at| matches(first, got[at]) && pairs_up(rest, &[&got[..at], &got[at + 1..]].concat()))
-}
-
-pub fn matches(wanted: &Value, got: &Value) -> bool {
-    match (wanted, got) {
-        (_, Value::String(text)) if wanted["$has"].is_array() => strings(&wanted["$has"])
-            .iter()
-            .all(|word| text.to_lowercase().contains(&word.to_lowercase())),
-        (_, Value::Array(items)) if let Some(only) = wanted["$only"].as_array() => {
-            only.len() == items.len() && pairs_up(only, &items.iter().collect::<Vec<_>>())
-        }
-        (Value::Object(wanted), Value::Object(got)) => {
-            wanted.iter().all(|(key, value)| match key.as_str() {
-                "$text" => matches(
-                    value,
-                    &got.values()
-                        .filter_map(Value::as_str)
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                        .into(),
-                ),
-                _ => got.get(key).is_some_and(|got| matches(value, got)),
-            })
-        }
-        (Value::Array(wanted), Value::Array(items))
-            if wanted.first().is_some_and(Value::is_object) =>
-        {
-            pairs_up(wanted, &items.iter().collect::<Vec<_>>())
-        }
-        _ => wanted == got,
+/// What is wrong with the answer to `case`.
+fn fault(case: &Value, scratch: &Scratch) -> Option<String> {
+    let line = command_line(case, scratch);
+    let args: Vec<&str> = line.iter().map(String::as_str).collect();
+    let ran = scratch.replay(&case["snapshot"], &args);
+    if ran.code != case["exit"] || !matches(&case["expect"], &ran.json()) {
+        return Some(format!("wanted {}\ngot {}", case["expect"], ran.all()));
     }
+
+    let recording = scratch.replay(&case["snapshot"], &[&["record"], &args[..]].concat());
+    let printed = ran.all() + &recording.all();
+    let mut never = strings(&case["never"]).into_iter();
+    if let Some(word) = never.find(|word| printed.contains(word)) {
+        return Some(format!("`{word}` leaked:\n{printed}"));
+    }
+
+    let differs = ran.code != 2 && scratch.replay(&recording.json(), &args).stdout != ran.stdout;
+    differs.then(|| format!("the recording gives another report\n{}", recording.stdout))
 }
 
 #[test]
@@ -67,25 +41,8 @@ fn every_case_passes_and_replays_from_its_recording() {
     assert!(cases.len() > 200);
     let mut failures = Vec::new();
     for case in &cases {
-        let args = [&strings(&case["args"])[..], &["--json"]].concat();
-        let ran = scratch.replay(&case["snapshot"], &args);
-        let recording = scratch.replay(&case["snapshot"], &[&["record"], &args[..]].concat());
-        let leaks = strings(&case["never"])
-            .iter()
-            .any(|word| ran.all().contains(word) || recording.all().contains(word));
-        if ran.code != case["exit"] || !matches(&case["expect"], &ran.json()) || leaks {
-            failures.push(format!(
-                "{}: {}\nwanted {}\ngot {}",
-                case["name"],
-                case["why"],
-                case["expect"],
-                ran.all()
-            ));
-        } else if ran.code != 2 && scratch.replay(&recording.json(), &args).stdout != ran.stdout {
-            failures.push(format!(
-                "{}: the recording gives another report\n{}",
-                case["name"], recording.stdout
-            ));
+        if let Some(fault) = fault(case, &scratch) {
+            failures.push(format!("{}: {}\n{fault}", case["name"], case["why"]));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));

@@ -7,6 +7,12 @@ use serde_json::Value;
 use crate::cases::matches;
 use crate::support::{Scratch, checkout};
 
+/// The released example, which brings its own test.
+#[path = "../../../tests/released/0.1.0/examples/embed.rs"]
+#[rustfmt::skip]
+#[allow(dead_code, reason = "its `main` is not called")]
+mod embed_0_1_0;
+
 #[test]
 fn a_released_profile_and_snapshot_give_their_reports() {
     let releases: Vec<_> = fs::read_dir(checkout("tests/released"))

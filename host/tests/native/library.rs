@@ -50,24 +50,25 @@ fn typed_reports_agree_with_the_command_line() {
             .snapshot(case["snapshot"].to_string())
             .prompting(Prompting::Return)
             .build();
-        let args = cases::strings(&case["args"]);
+        let line = cases::command_line(case, &scratch);
+        let args: Vec<&str> = line.iter().map(String::as_str).collect();
         let (json, typed) = match args[..] {
-            ["detect"] => session.detect().map(|it| {
+            ["detect", "--json"] => session.detect().map(|it| {
                 (
                     it.json,
                     json!({"chain": it.chain, "ask": it.ask, "attended": it.attended}),
                 )
             }),
-            ["plugins"] => session
+            ["plugins", "--json"] => session
                 .plugins()
                 .map(|it| (it.json, json!({"loaded": it.loaded}))),
-            ["check", name] => session.check(name).map(|it| {
+            ["check", name, "--json"] => session.check(name).map(|it| {
                 (
                     it.json,
                     json!({"status": it.status, "load": it.load, "labels": it.labels}),
                 )
             }),
-            ["spawn", name] => session.spawn(name).map(|it| {
+            ["spawn", name, "--json"] => session.spawn(name).map(|it| {
                 (
                     it.json,
                     json!({"verdict": it.verdict, "unset_env": it.unset_env}),
@@ -76,7 +77,7 @@ fn typed_reports_agree_with_the_command_line() {
             _ => continue,
         }
         .unwrap();
-        let printed = scratch.replay(&case["snapshot"], &[&args[..], &["--json"]].concat());
+        let printed = scratch.replay(&case["snapshot"], &args);
         assert!(
             json == printed.stdout && cases::matches(&typed, &printed.json()),
             "{}",

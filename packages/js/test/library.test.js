@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as browser from "../dist/browser.js";
@@ -23,12 +23,13 @@ test("a report is what --json prints", (t) => {
 test("the report types describe every report of the cases, with no field left out", (t) => {
   const folder = join(repository, "tests/cases");
   const cases = readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? readJson(folder, name) : []));
-  const typed = cases.flatMap(({ args: [command, operand], snapshot, exit }) => {
+  const typed = cases.flatMap(({ args: [command, operand], snapshot, exit, profile, profile_file }) => {
+    const source = profile_file ? readFileSync(join(folder, "profiles", profile_file), "utf8") : profile;
     const [type, call] =
       {
         detect: ["Detection", detect],
         plugins: ["Inventory", plugins],
-        check: ["Readiness", (options) => check(operand, options)],
+        check: ["Readiness", (options) => check(operand === "{profile}" ? { source } : operand, options)],
         spawn: ["LaunchVerdict", (options) => spawn(operand, options)],
       }[command] ?? [];
     return call && exit !== 2 ? `(${JSON.stringify(call({ snapshot }))}) satisfies Types.${type};` : [];

@@ -24,8 +24,7 @@ def assert_typed(value, annotation, at="report"):
     """`value` has exactly the keys and types that `annotation` declares."""
     origin, args = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is types.UnionType:
-        if value is not None:
-            assert_typed(value, args[0], at)
+        assert_typed(value, type(value) if type(value) in args else args[0], at)
     elif origin is typing.Literal:
         assert value in args, at
     elif typing.is_typeddict(annotation):
@@ -48,12 +47,16 @@ def assert_typed(value, annotation, at="report"):
         ("spawn", 1, reports.LaunchVerdict),
     ],
 )
-def test_the_reports_of_the_shared_cases_have_the_declared_types(command, operands, annotation):
+def test_the_reports_of_the_shared_cases_have_the_declared_types(command, operands, annotation, write):
     cases = [case for case in CASES if case["args"][0] == command and case["exit"] != 2]
     assert cases
     for case in cases:
-        call = getattr(hostsense, command)
-        assert_typed(call(*case["args"][1 : 1 + operands], snapshot=case["snapshot"]), annotation, case["name"])
+        given = case["args"][1 : 1 + operands]
+        if given == ["{profile}"] and "profile_file" in case:
+            given = [str(ROOT / "tests/cases/profiles" / case["profile_file"])]
+        elif given == ["{profile}"]:
+            given = [str(write("case.toml", case["profile"]))]
+        assert_typed(getattr(hostsense, command)(*given, snapshot=case["snapshot"]), annotation, case["name"])
 
 
 def test_a_report_is_what_the_command_prints(write):
