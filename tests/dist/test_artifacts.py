@@ -1,5 +1,6 @@
-"""Installs each release artifact outside the checkout, and uses it. Run `cargo xtask dist`, then `cargo xtask smoke`.
+"""Installs each release artifact outside the checkout, and uses it.
 
+`cargo xtask smoke` runs all but the tests marked `release`, and `cargo xtask release artifacts` runs those too.
 A git URL installs the last commit, not the work tree.
 """
 
@@ -41,8 +42,8 @@ def outside_the_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def install(*command, **env):
-    subprocess.run(command, check=True, env={**os.environ, **env})
+def install(*command):
+    subprocess.run(command, check=True)
 
 
 def use(*command):
@@ -60,35 +61,40 @@ def use_alone(*command):
     return use(*prefix, *command)
 
 
-def assert_detects(*command):
-    assert json.loads(use(*command, "detect", "--json", "--deny", "process"))["agent"]["id"] == "claude-code"
+def assert_works(*command):
+    flags = ["--json", "--deny", "process"]
+    assert json.loads(use(*command, "detect", *flags))["agent"]["id"] == "claude-code"
+    checked = json.loads(use(*command, "check", "agentic-tasks", "--tools", "mcp__notion__notion-search", *flags))
+    assert checked["active_provider"] == "notion"
 
 
+@pytest.mark.release
 def test_the_binary():
     binary = artifact("hostsense")
-    assert_detects(shutil.copy(binary, "./hostsense"))
+    assert_works(shutil.copy(binary, "./hostsense"))
     assert os.fsencode(ROOT / "host") not in binary.read_bytes() and b"/.cargo/" not in binary.read_bytes()
     if sys.platform == "linux":
         assert "INTERP" not in subprocess.check_output(["readelf", "--program-headers", binary], text=True)
 
 
-def test_the_component_is_the_committed_one():
-    assert artifact("hostsense.wasm").read_bytes() == (ROOT / "host/component/hostsense.wasm").read_bytes()
+@pytest.mark.parametrize("name", ["hostsense.wasm", "hostsense-extended.wasm"])
+def test_each_component_is_the_committed_one(name):
+    assert artifact(name).read_bytes() == (ROOT / "host/component" / name).read_bytes()
 
 
 def test_the_wasi_command():
-    assert_detects(sys.executable, ROOT / "examples/wasi/run.py", "--env=CLAUDECODE", artifact("hostsense-wasi.wasm"))
+    assert_works(sys.executable, ROOT / "examples/wasi/run.py", "--env=CLAUDECODE", artifact("hostsense-wasi.wasm"))
 
 
 def test_the_one_file_command():
-    assert_detects(NODE, shutil.copy(artifact("hostsense.mjs"), "."))
+    assert_works(NODE, shutil.copy(artifact("hostsense.mjs"), "."))
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_pip_install(source):
     install(sys.executable, "-m", "venv", "venv")
     install("venv/bin/pip", "install", "--quiet", artifact("*.whl") if source == "wheel" else f"git+{ROOT.as_uri()}")
-    assert_detects("venv/bin/hostsense")
+    assert_works("venv/bin/hostsense")
     example = first_example("packages/python/README.md", "python")
     assert use_alone("venv/bin/python", "-c", example).splitlines()[:3] == ["Claude Code in cli", "blocked None", "[]"]
 
@@ -97,12 +103,12 @@ def test_npm_install():
     """The JavaScript suite installs from a git URL."""
     Path("package.json").write_text("{}")
     install("npm", "install", "--no-audit", artifact("*.tgz"))
-    assert_detects("node_modules/.bin/hostsense")
+    assert_works("node_modules/.bin/hostsense")
     Path("example.mjs").write_text(first_example("packages/js/README.md", "js"))
     assert "claude" in use_alone(NODE, "example.mjs").lower()
 
 
-@pytest.mark.parametrize("source", ["crate", "git"])
+@pytest.mark.parametrize("source", ["crate", pytest.param("git", marks=pytest.mark.release)])
 def test_cargo_install(source):
     if source == "crate":
         with tarfile.open(artifact("*.crate")) as crate:
@@ -111,9 +117,11 @@ def test_cargo_install(source):
     else:
         origin = ["--git", ROOT.as_uri(), "hostsense"]
     # With the workspace's folder and release profile, Wasmtime is not compiled again.
-    reuse = {"CARGO_TARGET_DIR": str(TARGET), "CARGO_PROFILE_RELEASE_STRIP": "true"}
-    install("cargo", "install", "--locked", "--root", "installed", *origin, **reuse)
-    assert_detects("installed/bin/hostsense")
+    tables = re.findall(r"^\[profile\.release\b.*?(?=^\[)", (ROOT / "Cargo.toml").read_text(), re.MULTILINE | re.DOTALL)
+    Path("profile.toml").write_text("".join(tables))
+    reuse = ["--target-dir", TARGET, "--config", Path("profile.toml").resolve()]
+    install("cargo", "install", "--locked", "--root", "installed", *origin, *reuse)
+    assert_works("installed/bin/hostsense")
 
 
 def test_the_plugin_archive():
@@ -122,7 +130,7 @@ def test_the_plugin_archive():
     with zipfile.ZipFile(archive) as listing:
         assert ".claude-plugin/plugin.json" in listing.namelist()
     install("unzip", "-q", archive)
-    assert_detects("skills/hostsense/scripts/hostsense")
+    assert_works("skills/hostsense/scripts/hostsense")
 
 
 def test_bash_completes_commands_and_flags():

@@ -44,8 +44,12 @@ def main() -> int:
         "-k", action="append", default=[], metavar="TEXT", help="run only the tests whose name holds TEXT; repeatable"
     )
     parser.add_argument("--jobs", type=int, default=_JOBS, metavar="N", help="run N tests at a time")
+    parser.add_argument("--install-only", action="store_true", help="install the clients, and run no test")
     options = parser.parse_args()
 
+    if options.install_only:
+        _select_and_install(options.latest, options.use)
+        return 0
     if obstacle := isolation.obstacle():
         required = os.environ.get("CI") == "true"
         print(f"{'error' if required else 'skipped'}: live tests need Linux namespaces ({obstacle})")

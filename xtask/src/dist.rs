@@ -14,13 +14,21 @@ use crate::wasi;
 /// Every crate of the workspace has the same version.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Writes every artifact.
 pub fn build(project: &Project) -> Result<()> {
+    packages(project)?;
+    binary(project)?;
+    list(project)
+}
+
+/// Writes every artifact but the optimised command, which alone needs a second build of Wasmtime.
+pub fn packages(project: &Project) -> Result<()> {
     component::check(&project.root)?;
     let (sh, out) = (&project.sh, &output_folder(project));
     let python = toolchains::python(project)?;
     sh.remove_path(out)?;
+    sh.create_dir(out)?;
 
-    binary(project)?;
     for world in World::ALL {
         sh.copy_file(world.file(), out)?;
     }
@@ -58,8 +66,12 @@ pub fn build(project: &Project) -> Result<()> {
         out,
     )?;
 
-    zip_plugin(project, &python, &out.join("hostsense-plugin.zip"))?;
-    for file in sh.read_dir(out)?.iter().filter(|file| file.is_file()) {
+    zip_plugin(project, &python, &out.join("hostsense-plugin.zip"))
+}
+
+fn list(project: &Project) -> Result<()> {
+    let entries = project.sh.read_dir(output_folder(project))?;
+    for file in entries.iter().filter(|file| file.is_file()) {
         eprintln!(
             "{:>9}  {}",
             file.metadata()?.len(),

@@ -8,7 +8,9 @@ use clap::ValueEnum;
 use xshell::cmd;
 
 use crate::component::GUEST;
-use crate::project::{ALL_BUT_HOST, GUEST_TARGET, HOST, Project, WASI_TARGET};
+use crate::project::{
+    ALL_BUT_HOST, GUEST_TARGET, HOST, HOST_BENCH, Project, WASI_TARGET, WASM_PROFILE,
+};
 use crate::toolchains;
 
 const OTHER_SYSTEMS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-gnu"];
@@ -27,8 +29,6 @@ pub enum Group {
     Rust,
     /// clippy on the crates that are built for WebAssembly
     Wasm,
-    /// clippy on the native host, for macOS and Windows
-    Cross,
     /// ruff and mypy
     Python,
     /// Biome and tsc
@@ -41,7 +41,6 @@ pub fn run(project: &Project, group: Group) -> Result<()> {
     match group {
         Group::Rust => rust(project),
         Group::Wasm => wasm(project),
-        Group::Cross => cross(project),
         Group::Python => python(project),
         Group::Js => toolchains::npm(project, &["run", "lint"]),
         Group::Shell => shell(project),
@@ -65,21 +64,27 @@ fn rust(project: &Project) -> Result<()> {
             .run()?;
     }
     cmd!(project.sh, "cargo fmt {FUZZ...} --check").run()?;
-    clippy(project, &FUZZ, &[])?;
-    clippy(project, &HOST, &["--no-default-features"])
+    clippy(project, &FUZZ, &[])
 }
 
 fn wasm(project: &Project) -> Result<()> {
+    // With the profile of the real builds, wit-bindgen is compiled once.
+    let for_target = |triple| ["--profile", WASM_PROFILE, "--target", triple];
     project.add_target(GUEST_TARGET)?;
     for features in ["", "extended"] {
-        let build = ["--target", GUEST_TARGET, "--features", features];
-        clippy(project, &["--package", GUEST], &build)?;
+        let guest = ["--package", GUEST, "--features", features];
+        clippy(project, &guest, &for_target(GUEST_TARGET))?;
     }
     project.add_target(WASI_TARGET)?;
-    clippy(project, &WASI_ADAPTERS, &["--target", WASI_TARGET])
+    clippy(project, &WASI_ADAPTERS, &for_target(WASI_TARGET))
 }
 
-fn cross(project: &Project) -> Result<()> {
+/// The native host as it is built elsewhere: for other systems, without its features, and inside the benchmark.
+///
+/// Each compiles the component again, and some Cranelift too, so they belong to the release check.
+pub fn other_builds(project: &Project) -> Result<()> {
+    clippy(project, &HOST_BENCH, &[])?;
+    clippy(project, &HOST, &["--no-default-features"])?;
     // Wasmtime builds one C file. Nothing is linked here, so this system's compiler will do, without the other's flags.
     let _own_compiler = project.sh.push_env("CRATE_CC_NO_DEFAULTS", "1");
     for triple in OTHER_SYSTEMS {

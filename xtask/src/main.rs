@@ -4,6 +4,7 @@ mod component;
 mod dist;
 mod lint;
 mod project;
+mod release;
 mod test;
 mod toolchains;
 mod wasi;
@@ -45,12 +46,19 @@ enum Task {
         #[arg(long, conflicts_with = "worlds")]
         check: bool,
     },
+    /// Write the hosts' report types and the JSON Schemas from the guest's structs
+    Generate,
     /// Build the WASI command, as target/hostsense-wasi.wasm
     Wasi,
     /// Write every release artifact to target/dist
     Dist,
-    /// Install each artifact in target/dist outside the checkout, and use it
+    /// Build the packages, and install and use each outside the checkout
     Smoke,
+    /// Run the checks that are too slow for every change
+    Release {
+        /// Run only these steps
+        steps: Vec<release::Step>,
+    },
     /// Test inside real agents, with a mock model
     #[command(disable_help_flag = true)]
     Live {
@@ -87,16 +95,20 @@ fn run(task: Task) -> Result<()> {
         Task::Component { worlds, .. } => {
             project::run_steps(&worlds, |world| component::rebuild(project, world))
         }
+        Task::Generate => Ok(cmd!(project.sh, "cargo run --package hostsense-generate").run()?),
         Task::Wasi => wasi::build(project).map(drop),
         Task::Dist => dist::build(project),
         Task::Smoke => test::smoke(project),
+        Task::Release { steps } => project::run_steps(&steps, |step| release::run(project, step)),
         Task::Live { args } => {
             cmd!(project.sh, "cargo build {HOST...}").run()?;
             Ok(cmd!(project.sh, "{SYSTEM_PYTHON} tests/live/run.py {args...}").run()?)
         }
         Task::Bench { args } => {
             cmd!(project.sh, "cargo build {HOST...}").run()?;
-            dist::binary(project)?;
+            if !args.iter().any(|arg| arg == "--plain") {
+                dist::binary(project)?;
+            }
             toolchains::npm(project, &["run", "build"])?;
             Ok(cmd!(project.sh, "{SYSTEM_PYTHON} benches/run.py {args...}").run()?)
         }

@@ -6,7 +6,7 @@ use xshell::cmd;
 
 use crate::component::GUEST;
 use crate::project::{ALL_BUT_HOST, HOST, Project};
-use crate::{toolchains, wasi};
+use crate::{dist, toolchains, wasi};
 
 /// Each host's suite also runs that host's examples.
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -17,7 +17,7 @@ pub enum Suite {
     Js,
     /// The Python package
     Python,
-    /// Every case on every host, byte for byte, and the WASI command
+    /// Every case on every host, byte for byte, the WASI command, and what was written against 0.1.0
     Conformance,
 }
 
@@ -51,10 +51,16 @@ pub fn cases(project: &Project, filter: Option<String>) -> Result<()> {
     .run()?)
 }
 
-/// Tests what `dist` wrote.
+/// Builds the packages, and installs and uses each outside the checkout.
 pub fn smoke(project: &Project) -> Result<()> {
+    dist::packages(project)?;
+    artifacts(project, &["-m", "not release"])
+}
+
+/// Tests what `dist` wrote. `selection` goes to pytest.
+pub fn artifacts(project: &Project, selection: &[&str]) -> Result<()> {
     let python = toolchains::python(project)?;
-    Ok(cmd!(project.sh, "{python} -m pytest tests/dist").run()?)
+    Ok(cmd!(project.sh, "{python} -m pytest tests/dist {selection...}").run()?)
 }
 
 fn pytest(project: &Project, folder: &str) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The hash of everything that a component is built from.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -36,6 +37,13 @@ pub fn stamp(root: &Path, world: World) -> Result<Vec<u8>> {
     let workspace: Manifest = read_toml(&root.join("Cargo.toml"))?;
     for profile in workspace.profile_and_ancestors(WASM_PROFILE) {
         include("profile", &profile.to_string());
+    }
+
+    // A trial build with other settings must not pass for the real one.
+    let prefix = format!("CARGO_PROFILE_{}_", WASM_PROFILE.to_uppercase());
+    let mut names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    if names.any(|name| name.starts_with(&prefix)) {
+        include("profile", "overridden");
     }
 
     let lock: Lock = read_toml(&root.join("Cargo.lock"))?;

@@ -1,0 +1,40 @@
+//! The checks before a release, which are too slow for every change.
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use xshell::cmd;
+
+use crate::component::GUEST;
+use crate::project::{GUEST_TARGET, Project};
+use crate::{dist, lint, test};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Step {
+    /// Write every artifact, the optimised command included, and install and use each
+    Artifacts,
+    /// clippy on the native host for macOS and Windows, without its features, and in the benchmark
+    OtherBuilds,
+    /// Build the guest with cargo-component, which must be installed
+    CargoComponent,
+}
+
+pub fn run(project: &Project, step: Step) -> Result<()> {
+    match step {
+        Step::Artifacts => {
+            dist::build(project)?;
+            test::artifacts(project, &[])
+        }
+        Step::OtherBuilds => lint::other_builds(project),
+        Step::CargoComponent => cargo_component(project),
+    }
+}
+
+fn cargo_component(project: &Project) -> Result<()> {
+    let sh = &project.sh;
+    cmd!(sh, "cargo component --version")
+        .run()
+        .context("this needs `cargo install --locked cargo-component`")?;
+    project.add_target(GUEST_TARGET)?;
+    let build = ["--package", GUEST, "--target", GUEST_TARGET];
+    Ok(cmd!(sh, "cargo component build {build...}").run()?)
+}
