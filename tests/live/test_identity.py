@@ -8,6 +8,7 @@ from rig.clients import CLAUDE, CODEX, OPENCODE, UNSANDBOXED_CODEX
 from rig.transcript import first_object
 
 SERVER = {"hostsense": ["hostsense", "mcp"]}
+QUESTION = {"id": "store", "text": "Which store?", "options": [{"id": "notion"}, {"id": "sqlite"}]}
 
 
 def identity(report):
@@ -16,44 +17,31 @@ def identity(report):
 
 @for_each({client.name: client for client in clients.ALL})
 class Named(LiveTest):
-    def check_from_the_shell_tool(self, client):
-        self.box.add(client)
-        report = self.box.ask(client, "detect")
+    def check_in_each_role(self, client):
+        events = ("SessionStart", client.before_tool) if client.before_tool else ()
+        context = """printf '{"hook_input": %s}' "$(cat)" | """
+        hooks = {event: context + self.box.reporter("detect --context -", event) for event in events}
+        self.box.add(client, SERVER, hooks)
+        # The shell call comes first: in its turn, a client that connects in the background can do so.
+        detecting = [client.shell(self.box.reporter("detect")), *client.mcp("hostsense", "detect", {})]
+        asking = [*detecting, *client.mcp("hostsense", "ask", QUESTION)]
+        run = self.box.play(client, *asking, *client.mcp("hostsense", "ask", {**QUESTION, "answer": "sqlite"}))
+        detected, asked, resumed = (first_object(run.results()[end - 1]) for end in (len(detecting), len(asking), 0))
+
+        self.assert_named_in_the_shell(client, self.box.report(run))
+        for event in events:
+            self.assertEqual(identity(self.box.report(run, event)), (client.agent, [client.agent], "hook"), event)
+        self.assertEqual(identity(detected), (client.agent, [client.agent], "mcp-server"))
+        self.assertEqual(detected["agent"]["version"], packages.selected[client.name])
+        # Nobody watches a headless client, whether or not it declares elicitation, so the model gets the question.
+        self.assertEqual((asked["question"]["id"], resumed["answer"]), ("store", "sqlite"))
+
+    def assert_named_in_the_shell(self, client, report):
         # OpenCode gives its shell and its MCP servers the same variables.
         role = None if client is OPENCODE else "shell"
         self.assertEqual(identity(report), (client.agent, [client.agent], role))
         self.assertIn(report["agent"]["version"], (None, packages.selected[client.name]))
         self.assertNotEqual(report["ask"], "terminal")
-
-    def check_as_an_mcp_client(self, client):
-        self.box.add(client, SERVER)
-        # The shell call takes a turn, in which a client that connects in the background can do so.
-        run = self.box.play(client, client.shell("true"), *client.mcp("hostsense", "detect", {}))
-        report = first_object(run.results()[-1])
-        self.assertEqual(identity(report), (client.agent, [client.agent], "mcp-server"))
-        self.assertEqual(report["agent"]["version"], packages.selected[client.name])
-
-    def check_question_returns_to_the_model_and_resumes(self, client):
-        """Nobody watches a headless client, whether or not it declares elicitation."""
-        self.box.add(client, SERVER)
-        question = {"id": "store", "text": "Which store?", "options": [{"id": "notion"}, {"id": "sqlite"}]}
-        asking = [client.shell("true"), *client.mcp("hostsense", "ask", question)]
-        resuming = client.mcp("hostsense", "ask", {**question, "answer": "sqlite"})
-        results = self.box.play(client, *asking, *resuming).results()
-        self.assertEqual(first_object(results[len(asking) - 1])["question"]["id"], "store")
-        self.assertEqual(first_object(results[-1])["answer"], "sqlite")
-
-
-@for_each({client.name: client for client in clients.ALL if client.before_tool})
-class NamedInHooks(LiveTest):
-    def check_from_a_hook(self, client):
-        events = ("SessionStart", client.before_tool)
-        context = """printf '{"hook_input": %s}' "$(cat)" | """
-        hooks = {event: context + self.box.reporter("detect --context -", event) for event in events}
-        self.box.add(client, hooks=hooks)
-        run = self.box.play(client, client.shell("true"))
-        for event in events:
-            self.assertEqual(identity(self.box.report(run, event)), (client.agent, [client.agent], "hook"), event)
 
 
 class Nested(LiveTest):

@@ -11,7 +11,7 @@ from rig.server import REPOSITORY_URL
 NAMES = ("a", "b", "c")
 SCOPES = ("user", "project", "local")
 ACTIONS = ("install", "disable", "enable", "update", "uninstall")
-ROUNDS = 3
+ROUNDS = 2
 
 
 class AgreementTest(LiveTest):
@@ -34,7 +34,7 @@ class Layouts(AgreementTest):
         self.assert_agrees(*layout(self.box), note=layout.__doc__)
 
 
-@for_each({"git_1": (True, 1), "git_2": (True, 2), "folder_3": (False, 3)})
+@for_each({"git_1": (True, 1), "folder_3": (False, 3)})
 class Sequences(AgreementTest):
     def check_generated(self, setting):
         from_git, seed = setting

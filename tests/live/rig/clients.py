@@ -202,7 +202,13 @@ class OpenCode(Client):
     agent = "opencode"
     shell_tool = "bash"
     before_tool = None
-    env: ClassVar = {"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_MODELS_FETCH": "1"}
+    env: ClassVar = {
+        "OPENCODE_DISABLE_AUTOUPDATE": "1",
+        "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
+        # Before it loads a plugin it tries for a minute to reach npm.
+        "npm_config_offline": "true",
+    }
 
     def configure(self, home: Path, project: Path, servers: Servers, hooks: Hooks) -> None:
         options = {"baseURL": f"{URL}/v1", "apiKey": KEY}
@@ -216,7 +222,7 @@ class OpenCode(Client):
         write(home / ".config/opencode/opencode.json", settings)
 
     def argv(self, script: str = "main") -> list[str]:
-        return ["opencode", "run", prompt_for(script)]
+        return ["opencode", "run", "--title", "Test", prompt_for(script)]
 
     def mcp(self, server: str, tool: str, arguments: Json) -> list[Call]:
         return [Call(f"{server}_{tool}", arguments)]
@@ -230,3 +236,6 @@ GEMINI = Gemini()
 OPENCODE = OpenCode()
 QWEN = Qwen()
 ALL = (CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, QWEN)
+
+UNSANDBOXED = tuple(UNSANDBOXED_CODEX if client is CODEX else client for client in ALL)
+"""Codex's sandbox hides its process, and so its flags and the folder where it started."""

@@ -33,13 +33,18 @@ def enable(settings: Path, **states: bool) -> None:
     update_json(settings, {"enabledPlugins": {f"{name}@{MARKET}": state for name, state in states.items()}})
 
 
-def open_market(box: Box, entries: dict[str, Json], source: str = REPOSITORY_URL) -> None:
-    """Lists the plugins under `box.market` and adds that marketplace, from git unless `source` is its folder."""
+def publish(box: Box, entries: dict[str, Json]) -> None:
+    """Lists the plugins under `box.market`, and makes that folder a repository."""
     listed = [{"name": name, "source": f"./{name}", **entry} for name, entry in entries.items()]
     write(
         box.market / ".claude-plugin/marketplace.json", {"name": MARKET, "owner": {"name": "Test"}, "plugins": listed}
     )
     box.shell("git init -q -b main; git add -A; git commit -qm Open", box.market)
+
+
+def open_market(box: Box, entries: dict[str, Json], source: str = REPOSITORY_URL) -> None:
+    """Publishes the plugins and adds their marketplace, from git unless `source` is its folder."""
+    publish(box, entries)
     succeeded(box.run(["claude", "plugin", "marketplace", "add", source]))
 
 
