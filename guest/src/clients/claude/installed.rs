@@ -9,6 +9,7 @@ use super::registry::{self, Record, Registry};
 use super::settings::{Settings, Switch};
 use crate::clients::plugin::NotLoaded;
 use crate::clients::{FoundPlugin, Place};
+use crate::world::Unseen;
 
 /// What a marketplace entry can list in place of a manifest.
 const PARTS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
@@ -22,6 +23,8 @@ struct Store<'a> {
     seeds: Registry,
     /// `None` on a disk that the client did not write in full, where a missing file proves nothing.
     marketplaces: Option<Marketplaces>,
+    /// Why the registry or the list of marketplaces is of no use, although it is there.
+    trouble: Option<String>,
 }
 
 /// What the store holds on one plugin.
@@ -60,8 +63,10 @@ impl Install<'_> {
 
 pub fn find(at: &Place, settings: &Settings, folder: &str) -> Vec<Candidate> {
     let machine = at.machine;
-    let mut registry =
-        registry::read(machine, folder).unwrap_or_else(|| registry::from_cache(machine, folder));
+    let read = machine.watching(|| registry::read(machine, folder));
+    let mut registry = read
+        .value
+        .unwrap_or_else(|| registry::from_cache(machine, folder));
     for id in settings
         .enabled_ids()
         .filter(|id| id.contains('@') && !id.ends_with("@builtin"))
@@ -73,12 +78,18 @@ pub fn find(at: &Place, settings: &Settings, folder: &str) -> Vec<Candidate> {
         .keys()
         .filter_map(|id| Some(id.rsplit_once('@')?.1))
         .collect();
+    let known = machine.watching(|| marketplace::read(machine, folder, &wanted));
     let mut store = Store {
         at,
         settings,
         folder,
         seeds: Registry::new(),
-        marketplaces: marketplace::read(machine, folder, &wanted),
+        marketplaces: known.value,
+        trouble: read
+            .unseen
+            .first()
+            .or(known.unseen.first())
+            .map(Unseen::describe),
     };
     let seed_list = machine
         .var("CLAUDE_CODE_PLUGIN_SEED_DIR")
@@ -180,6 +191,7 @@ impl Store<'_> {
         self.policy_allows(install)?;
         self.has_folder(install)?;
         self.has_one_manifest(install)?;
+        self.is_intact(install)?;
         Ok(reason)
     }
 
@@ -230,6 +242,22 @@ impl Store<'_> {
                 NotLoaded::not_installed(format!("the marketplace {name} no longer lists it")),
             ),
             Some(_) => Ok(()),
+        }
+    }
+
+    /// A new session loads nothing from a broken store, but this one may have started before it broke.
+    fn is_intact(&self, install: &Install) -> Result<(), NotLoaded> {
+        let marketplace = self
+            .marketplaces
+            .as_ref()
+            .and_then(|all| all.get(install.marketplace_name));
+        match self
+            .trouble
+            .as_ref()
+            .or_else(|| marketplace?.trouble.as_ref())
+        {
+            Some(trouble) => Err(NotLoaded::unknown(trouble)),
+            None => Ok(()),
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{manifest, policy};
 use crate::parse::json;
-use crate::world::{Machine, Reach};
+use crate::world::{Machine, Reach, Unseen};
 
 const KNOWN: &str = "known_marketplaces.json";
 const KNOWN_FIELDS: &[&str] = &["/*/source/source", "/*/source/path", "/*/installLocation"];
@@ -30,6 +30,8 @@ pub struct Marketplace {
     pub in_place: bool,
     /// `None` when it cannot be read.
     listing: Option<Listing>,
+    /// Why its listing is of no use, although it is there.
+    pub trouble: Option<String>,
 }
 
 struct Listing {
@@ -97,11 +99,14 @@ impl Marketplace {
             && !recorded.as_ref().is_some_and(|it| machine.is_folder(it))
             && machine.is_folder(&copy);
         let folder = if has_moved { Some(copy) } else { recorded };
-        let listing = folder.as_deref().and_then(|it| Listing::read(machine, it));
+        // A bad listing concerns this marketplace's plugins alone.
+        let read = || folder.as_deref().and_then(|it| Listing::read(machine, it));
+        let listing = machine.unwatched(|| machine.watching(read));
         Self {
             folder,
             in_place,
-            listing,
+            trouble: listing.unseen.first().map(Unseen::describe),
+            listing: listing.value,
         }
     }
 
@@ -139,6 +144,7 @@ impl Listing {
         machine.grant(folder);
         let path = manifest::path(machine, folder, "marketplace.json");
         let (real, document) = machine.or_warn(&path, machine.peek_json(&path, Reach::Granted))?;
+        machine.looks_for(&real, "the plugins");
         let mut document = json::prune(&*document, LISTING_FIELDS);
         let plugins = document.get_mut("plugins")?.as_array_mut()?;
 

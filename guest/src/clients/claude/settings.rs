@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::settings_rules::RULES;
+use super::settings_rules::{RULES, is_switch};
 use super::validation::{self, Validated};
 use super::{Claude, FOLDER, in_config, policy};
 use crate::clients::plugin::NotLoaded;
@@ -129,16 +129,15 @@ pub fn read_file(machine: &Machine, file: &Location) -> Result<Value, Fault> {
     }
 }
 
-/// A managed file loses only its wrong fields.
+/// A managed file loses only its wrong values.
 fn read_managed(machine: &Machine, file: &Location) -> Result<Value, Fault> {
-    let Validated { mut fields, broken } = validation::read(machine, file, RULES, used_of_managed)?;
+    let Validated { fields, broken } = validation::read(machine, file, RULES, used_of_managed)?;
     for rule in broken {
         machine.warn(format!(
-            "{} has a field that Claude Code ignores: {}",
+            "{} has a value that Claude Code ignores: {}",
             file.path,
             rule.describe()
         ));
-        fields.pointer_mut(rule.pointer).map(Value::take);
     }
     Ok(fields)
 }
@@ -208,7 +207,7 @@ impl Settings {
     }
 
     fn add(&mut self, origin: &str, fields: &Value) {
-        self.any_switches |= !fields["enabledPlugins"].is_null();
+        self.any_switches |= fields["enabledPlugins"].is_object();
         for (id, on) in switches_in(fields) {
             self.switches.insert(
                 id.clone(),
@@ -265,5 +264,6 @@ impl Settings {
 /// Each plugin that one file names, and whether it is on. A list holds version constraints, and means on.
 pub fn switches_in(fields: &Value) -> impl Iterator<Item = (&String, bool)> {
     let table = fields["enabledPlugins"].as_object().into_iter().flatten();
-    table.map(|(id, value)| (id, *value == true || value.is_array()))
+    let valid = table.filter(|(_, value)| is_switch(value));
+    valid.map(|(id, value)| (id, *value != false))
 }

@@ -36,8 +36,21 @@ pub const RULES: &[Rule] = &[
         |it| is_among(it, &MODES),
         "a permission mode, such as default, acceptEdits or plan",
     ),
+    Rule::new(
+        "/permissions/additionalDirectories",
+        Value::is_array,
+        "a list",
+    ),
     Rule::new("/model", Value::is_string, "text"),
-    Rule::new("/cleanupPeriodDays", Value::is_u64, "a whole number"),
+    Rule::new("/outputStyle", Value::is_string, "text"),
+    Rule::new("/apiKeyHelper", Value::is_string, "text"),
+    Rule::new("/alwaysThinkingEnabled", Value::is_boolean, "true or false"),
+    Rule::new("/disableAllHooks", Value::is_boolean, "true or false"),
+    Rule::new(
+        "/cleanupPeriodDays",
+        |it| it.as_u64() > Some(0),
+        "a whole number above 0",
+    ),
     Rule::new("/env", Value::is_object, "an object"),
     Rule::new(
         "/statusLine",
@@ -53,7 +66,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// A list holds version constraints.
-fn is_switch(value: &Value) -> bool {
+pub fn is_switch(value: &Value) -> bool {
     value.is_boolean() || value.is_array()
 }
 

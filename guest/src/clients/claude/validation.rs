@@ -72,9 +72,12 @@ pub fn read(
     Ok(Validated { fields, broken })
 }
 
-/// A wrong value may be a secret. No rule accepts -1, so a recording has that in its place.
+/// A wrong value may be a secret. No rule accepts -1, so a recording has that where it would not keep the field.
 fn with_stand_ins(mut fields: Value, broken: &[&Rule]) -> Value {
     for rule in broken {
+        if fields.pointer(rule.pointer).is_some() {
+            continue;
+        }
         let steps = json::steps(rule.pointer);
         *steps
             .iter()
