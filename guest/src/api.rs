@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::facts::Facts;
 use crate::model::{
     ChosenProfile, Context, Detection, Failure, Hook, HookReply, Identity, Inquiry, Inventory,
-    Launch, LaunchVerdict, Outline, Query, Readiness, Request, Response, Result, Submission,
-    Vetting, Warning,
+    Launch, LaunchVerdict, Outline, Packed, Packing, Query, Readiness, Request, Response, Result,
+    Submission, Vetting, Warning,
 };
 use crate::world::host::{Host, World};
 use crate::world::{Machine, Snapshot};
@@ -69,6 +69,11 @@ pub fn vet(
 ) -> Result<Vetting> {
     let profile = profile::load(host, chosen)?;
     commands::vet::vet(host, &profile, submission, request.explain)
+}
+
+/// `None` when the host is not a single file that can be copied.
+pub fn pack(host: &dyn Host, packing: &Packing) -> Result<Option<Packed>> {
+    commands::pack::pack(host, packing)
 }
 
 /// What a profile declares, and what checking it would read.

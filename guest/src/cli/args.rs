@@ -11,6 +11,8 @@ const MAX_QUOTED_CHARS: usize = 80;
 pub struct Args {
     /// `None` when no command was named.
     pub named: Option<&'static spec::Command>,
+    /// The first argument that is a command's name, which stands in until the line has been read that far.
+    expected: Option<&'static spec::Command>,
     /// Whether the command came after `record`.
     pub is_recorded: bool,
     pub operands: Vec<String>,
@@ -20,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn command(&self) -> &'static spec::Command {
-        self.named.unwrap_or(&COMMANDS[0])
+        self.named.or(self.expected).unwrap_or(&COMMANDS[0])
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -62,6 +64,7 @@ impl Args {
 
     /// Fills `self` as far as the line is right, so that an error can still be reported in the way that was asked for.
     pub fn split(&mut self, line: &[String]) -> Result<()> {
+        self.expected = expected_command(line);
         let mut rest = line.iter();
         while let Some(arg) = rest.next() {
             match arg.as_str() {
@@ -73,6 +76,8 @@ impl Args {
                 name => self.named = Some(command_named(name)?),
             }
         }
+        self.expected = None;
+        self.refuse_foreign_flags()?;
         if self.has("help") || self.has("version") {
             return Ok(());
         }
@@ -143,6 +148,15 @@ impl Args {
         Error::usage(&format!("unknown flag `{quoted}`"), &hint)
     }
 
+    /// A flag before the command was taken on the word of `expected`.
+    fn refuse_foreign_flags(&self) -> Result<()> {
+        let is_known = |name: &str| self.known_flags().any(|flag| flag.name == name);
+        match self.flags.iter().find(|(name, _)| !is_known(name)) {
+            Some((name, _)) => Err(self.unknown_flag(&format!("--{name}"))),
+            None => Ok(()),
+        }
+    }
+
     fn count_operands(&self) -> Result<()> {
         let command = self.command();
         let (name, wanted) = (command.name, command.operands);
@@ -174,4 +188,21 @@ fn command_named(name: &str) -> Result<&'static spec::Command> {
         let names: Vec<&str> = COMMANDS.iter().map(|command| command.name).collect();
         Error::unknown("command", name, &names)
     })
+}
+
+/// Passes over `record`, and over the value of any command's flag.
+fn expected_command(line: &[String]) -> Option<&'static spec::Command> {
+    let takes_value = |arg: &str| {
+        let mut flags = COMMANDS.iter().flat_map(|it| it.flags).chain(COMMON_FLAGS);
+        flags.any(|flag| flag.value.is_some() && flag.is_spelt(arg))
+    };
+    let mut rest = line.iter().take_while(|arg| *arg != "--");
+    while let Some(arg) = rest.next() {
+        if takes_value(arg) {
+            rest.next();
+        } else if let Some(command) = spec::Command::named(arg).filter(|it| it.name != "record") {
+            return Some(command);
+        }
+    }
+    None
 }

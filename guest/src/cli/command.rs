@@ -1,14 +1,19 @@
 //! What a command line asks for, as a type.
 
 use super::args::Args;
+use super::completions::Shell;
 use super::profiles::Action;
-use super::{Handoff, spec};
+use super::{Handoff, shipped, spec};
 use crate::model::{
-    Choice, ChosenProfile, Error, Failure, Hook, Inquiry, Launch, Query, Result, Submission,
+    Choice, ChosenProfile, Error, Failure, Hook, Inquiry, Launch, Packing, Query, Result,
+    Submission,
 };
 
 const CONTRADICTIONS: &[[&str; 2]] = &[
     ["json", "markdown"],
+    ["json", "brief"],
+    ["markdown", "brief"],
+    ["terminal", "brief"],
     ["terminal", "json"],
     ["terminal", "no-input"],
 ];
@@ -21,6 +26,9 @@ pub enum Command {
     Record(Query),
     Vet(ChosenProfile, Submission),
     Profile(Action),
+    /// The handoff is for a host that cannot be packed, which then says so.
+    Pack(Packing, Handoff),
+    Completions(Shell),
     /// The host carries it out.
     Handoff(Handoff),
 }
@@ -45,6 +53,8 @@ impl Command {
         match args.command().name {
             "vet" => Ok(vet(args)),
             "profile" => Action::parse(args).map(Self::Profile),
+            "pack" => Ok(Self::Pack(packing(args), handoff(args)?)),
+            "completions" => Shell::parse(&args.operands[0]).map(Self::Completions),
             _ => handoff(args).map(Self::Handoff),
         }
     }
@@ -141,6 +151,14 @@ fn vet(args: &Args) -> Command {
     Command::Vet(chosen, submission)
 }
 
+fn packing(args: &Args) -> Packing {
+    Packing {
+        folder: args.operands[0].clone(),
+        profiles: args.values("profile"),
+        writes_skill: args.has("write-skill"),
+    }
+}
+
 fn handoff(args: &Args) -> Result<Handoff> {
     if let Some(seconds) = args.value("elicitation-timeout")
         && seconds.parse::<u32>().is_err()
@@ -151,9 +169,10 @@ fn handoff(args: &Args) -> Result<Handoff> {
         ));
     }
     let option = |(name, value): &(&str, String)| (name.to_string(), value.clone());
+    let flags = args.flags.iter().filter(|(name, _)| *name != shipped::FLAG);
     Ok(Handoff {
         command: args.command().name.into(),
         operands: args.operands.clone(),
-        options: args.flags.iter().map(option).collect(),
+        options: flags.map(option).collect(),
     })
 }

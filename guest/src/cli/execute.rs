@@ -4,7 +4,7 @@ use super::args::Args;
 use super::command::Command;
 use super::output::Output;
 use super::render::Tone;
-use super::{Outcome, help, hook, profiles, request};
+use super::{Outcome, completions, help, hook, profiles, request};
 use crate::api;
 use crate::host::Host;
 use crate::model::{Query, Request, Result, to_json};
@@ -29,10 +29,12 @@ pub fn execute(host: &dyn Host, command: Command, args: &Args, output: &Output) 
             output.report(api::vet(host, &chosen, &submission, &request)?)
         }
         Command::Profile(action) => profiles::execute(host, action, output)?,
-        Command::Handoff(handoff) => Outcome {
-            handoff: Some(handoff),
-            ..Outcome::default()
+        Command::Pack(packing, handoff) => match api::pack(host, &packing)? {
+            Some(packed) => output.report(packed),
+            None => Outcome::handing_off(handoff),
         },
+        Command::Completions(shell) => Outcome::printing(completions::script(shell)),
+        Command::Handoff(handoff) => Outcome::handing_off(handoff),
     })
 }
 

@@ -21,15 +21,23 @@ pub fn outcome(reply: HookReply) -> Outcome {
         outcome.exports = exports::shell_lines(detection, reports);
     }
     let lines = lines(&notice, reply.errors.len());
-    outcome.stdout = to_json(&envelope(&lines.join("\n")));
+    if !lines.is_empty() {
+        outcome.stdout = to_json(&envelope(&lines.join("\n")));
+    }
     outcome
 }
 
 fn lines(notice: &Notice, unusable: usize) -> Vec<String> {
     let mut lines = Vec::new();
     match notice {
-        Notice::Start { detection, reports } => {
-            lines.push(briefing::environment(detection));
+        Notice::Start {
+            detection,
+            opens,
+            reports,
+        } => {
+            if *opens {
+                lines.push(briefing::environment(detection));
+            }
             lines.extend(reports.iter().flat_map(briefing::profile));
             if unusable > 0 {
                 let profiles = text::count(unusable, "profile");
@@ -37,6 +45,10 @@ fn lines(notice: &Notice, unusable: usize) -> Vec<String> {
                     "{profiles} could not be used; `hostsense profile lint` says why."
                 ));
             }
+        }
+        Notice::Settled(reports) => {
+            lines.push("hostsense can now see your tools. Do not check these again.".into());
+            lines.extend(reports.iter().flat_map(briefing::profile));
         }
         Notice::Refusal(reports) => {
             lines.push("hostsense refused this call.".into());

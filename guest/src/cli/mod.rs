@@ -4,6 +4,7 @@
 
 mod args;
 mod command;
+mod completions;
 mod execute;
 mod help;
 mod hook;
@@ -11,6 +12,7 @@ mod output;
 mod profiles;
 mod render;
 mod request;
+mod shipped;
 pub mod spec;
 
 use crate::host::Host;
@@ -43,12 +45,22 @@ impl Outcome {
             ..Self::default()
         }
     }
+
+    fn handing_off(handoff: Handoff) -> Self {
+        Self {
+            handoff: Some(handoff),
+            ..Self::default()
+        }
+    }
 }
 
 /// `styled` says that standard output is a terminal.
 pub fn run(host: &dyn Host, line: &[String], styled: bool) -> Outcome {
     let mut args = Args::default();
-    let parsed = args.split(line).and_then(|()| Command::parse(&args));
+    let parsed = args.split(line).and_then(|()| {
+        shipped::resolve(host, &mut args);
+        Command::parse(&args)
+    });
     let output = Output::new(host, &args, styled);
     parsed
         .and_then(|command| execute::execute(host, command, &args, &output))

@@ -3,11 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::args::Args;
 use super::render::Page;
+use super::{Outcome, spec};
 use crate::host::{Host, Variable};
-use crate::model::{Error, SCHEMA, to_json};
+use crate::model::{Error, SCHEMA, Warning, to_json};
+use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -34,6 +35,16 @@ pub trait Report: Serialize + Sized {
     fn markdown(&self) -> Option<String> {
         None
     }
+
+    /// A few lines for a model. `None` for a report that has no such form.
+    fn brief(&self) -> Option<String> {
+        None
+    }
+
+    /// `None` for a report that has no warnings of its own.
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +52,7 @@ enum Format {
     Text,
     Json,
     Markdown,
+    Brief,
 }
 
 pub struct Output {
@@ -48,6 +60,8 @@ pub struct Output {
     is_coloured: bool,
     is_quiet: bool,
     explains: bool,
+    /// About flags that the command ignores.
+    warnings: Vec<Warning>,
 }
 
 impl Output {
@@ -57,6 +71,8 @@ impl Output {
             Format::Json
         } else if args.has("markdown") {
             Format::Markdown
+        } else if args.has("brief") {
+            Format::Brief
         } else {
             Format::Text
         };
@@ -70,6 +86,7 @@ impl Output {
             is_coloured,
             is_quiet: args.has("quiet"),
             explains: args.has("explain"),
+            warnings: ignored_flags(args),
         }
     }
 
@@ -80,20 +97,45 @@ impl Output {
         Outcome::printing(page.text)
     }
 
-    pub fn report(&self, report: impl Report) -> Outcome {
+    pub fn report(&self, mut report: impl Report) -> Outcome {
+        let mut stderr = Page::new(false);
+        match (self.format, report.warnings()) {
+            (Format::Json, Some(warnings)) => warnings.extend_from_slice(&self.warnings),
+            _ => stderr.warnings(&self.warnings),
+        }
         let exit = report.exit();
         let as_text = || self.text(|page| report.write(page, self.explains)).stdout;
         let stdout = match self.format {
             Format::Json => report.json(),
             _ if self.is_quiet && exit == Exit::Success => String::new(),
             Format::Markdown => report.markdown().unwrap_or_else(as_text),
+            Format::Brief => report.brief().unwrap_or_else(as_text),
             Format::Text => as_text(),
         };
+        // A client drops the whole skill when a command in it fails.
+        let is_brief = matches!(self.format, Format::Brief);
         Outcome {
-            code: exit as u8,
+            code: if is_brief { Exit::Success } else { exit } as u8,
+            stderr: stderr.text,
             ..Outcome::printing(stdout)
         }
     }
+}
+
+/// Any command takes these flags, so that callers can pass one set to all, but only some act on them.
+fn ignored_flags(args: &Args) -> Vec<Warning> {
+    let command = args.command().name;
+    let mut warnings = Vec::new();
+    for (flag, commands) in spec::NARROW_FLAGS {
+        if args.has(flag) && !commands.contains(&command) {
+            let message = format!(
+                "--{flag} has no effect on `{command}`; it is for {}",
+                text::list(commands, "and")
+            );
+            warnings.push(Warning { message });
+        }
+    }
+    warnings
 }
 
 /// Colour belongs to the real terminal, so it follows the host's variables even under a snapshot.

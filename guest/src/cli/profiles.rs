@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Outcome;
 use super::args::Args;
 use super::output::{Exit, Output, Report, error_text, error_value, json_report};
 use super::render::{Page, Tone, cell};
+use super::{Outcome, shipped};
 use crate::host::Host;
 use crate::model::{Error, Outline, OutlinedRead, Result, Warning};
 use crate::{api, text};
@@ -14,7 +14,8 @@ use crate::{api, text};
 pub const ACTIONS: &[&str] = &["list", "show", "new", "lint", "schema"];
 
 pub enum Action {
-    List,
+    /// The built-in profiles, and those in these files.
+    List(Vec<String>),
     Show(String),
     Source(String),
     New(String),
@@ -26,7 +27,7 @@ impl Action {
     pub fn parse(args: &Args) -> Result<Self> {
         let action = args.operands[0].as_str();
         match (action, &args.operands[1..]) {
-            ("list", []) => Ok(Self::List),
+            ("list", []) => Ok(Self::List(args.values(shipped::FLAG))),
             ("schema", []) => Ok(Self::Schema),
             ("show", [name]) if args.has("toml") => Ok(Self::Source(name.clone())),
             ("show", [name]) => Ok(Self::Show(name.clone())),
@@ -51,7 +52,7 @@ impl Action {
 
 pub fn execute(host: &dyn Host, action: Action, output: &Output) -> Result<Outcome> {
     Ok(match action {
-        Action::List => output.report(list(host)?),
+        Action::List(files) => output.report(list(host, &files)),
         Action::Show(name) => output.report(api::outline_profile(host, &name)?),
         Action::Source(name) => output.report(Source {
             toml: api::profile_source(host, &name)?,
@@ -92,16 +93,18 @@ struct Listed {
     description: String,
 }
 
-fn list(host: &dyn Host) -> Result<Listing> {
-    let mut profiles = Vec::new();
-    for name in api::built_in_profiles() {
-        let outline = api::outline_profile(host, name)?;
-        profiles.push(Listed {
-            name: outline.name,
-            description: outline.description,
-        });
+/// A skill's scripts folder may hold other TOML files, which are passed over.
+fn list(host: &dyn Host, files: &[String]) -> Listing {
+    let built_in = api::built_in_profiles().into_iter();
+    let names = built_in.chain(files.iter().map(String::as_str));
+    let outlines = names.filter_map(|name| api::outline_profile(host, name).ok());
+    let listed = |outline: Outline| Listed {
+        name: outline.name,
+        description: outline.description,
+    };
+    Listing {
+        profiles: outlines.map(listed).collect(),
     }
-    Ok(Listing { profiles })
 }
 
 impl Report for Listing {

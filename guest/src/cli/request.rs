@@ -51,7 +51,8 @@ fn read_file(
 }
 
 fn prompting(args: &Args) -> Prompting {
-    let is_for_a_program = args.is_recorded || args.has("json") || args.command().name == "hook";
+    let is_for_a_program =
+        args.is_recorded || args.has("json") || args.has("brief") || args.command().name == "hook";
     if args.has("no-input") {
         Prompting::Off
     } else if is_for_a_program {

@@ -92,6 +92,11 @@ pub const COMMON_FLAGS: &[Flag] = &[
     valued("prompt-file", "FILE", "The model's system prompt"),
     valued("answer", "ID=VALUE", "Resume after a question"),
     valued("set", "KEY=VALUE", "A setting that the profile declares"),
+    valued(
+        "with-profile",
+        "FILE",
+        "Know the profile in FILE by its name; may be repeated",
+    ),
     Flag {
         choices: crate::model::Capability::IDS,
         ..valued(
@@ -127,6 +132,16 @@ pub const COMMON_FLAGS: &[Flag] = &[
     },
 ];
 
+/// The common flags that only some commands act on, each with those commands.
+pub const NARROW_FLAGS: &[(&str, &[&str])] = &[
+    ("answer", &["check", "ask", "recover", "hook"]),
+    ("set", &["check", "hook"]),
+];
+
+const BRIEF: Flag = switch(
+    "brief",
+    "Print a few lines for a model, and exit 0 whatever the status",
+);
 const DEFAULT: Flag = valued("default", "ID", "The choice to take when nobody can answer");
 
 /// The first is the default.
@@ -135,7 +150,7 @@ pub const COMMANDS: &[Command] = &[
         name: "detect",
         operands: &[],
         about: "Name the agent and environment, and how to ask the user",
-        flags: &[],
+        flags: &[BRIEF],
         example: "detect --explain",
     },
     Command {
@@ -159,6 +174,7 @@ pub const COMMANDS: &[Command] = &[
         flags: &[
             valued("task", "NAME", "Only the integrations that serve this task"),
             switch("markdown", "Print Markdown"),
+            BRIEF,
         ],
         example: "check ./my-plugin.toml --tools Bash,mcp__tracker__search",
     },
@@ -176,6 +192,7 @@ pub const COMMANDS: &[Command] = &[
                 "probe",
                 "Run the program to ask for its version and login; calls no model",
             ),
+            BRIEF,
         ],
         example: "spawn \"$AGENT_CLI\" --probe",
     },
@@ -250,7 +267,7 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "hook",
         operands: &["[PROFILE...]"],
-        about: "Brief the model at session start, from a hook's input",
+        about: "Brief the model from a hook, or refuse a tool call while a profile is blocked",
         flags: &[valued(
             "gate",
             "TOOL",
@@ -261,7 +278,7 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "mcp",
         operands: &[],
-        about: "Serve these answers over MCP on stdio (native command only)",
+        about: "Serve these answers over MCP on stdio",
         flags: &[valued(
             "elicitation-timeout",
             "SECONDS",
@@ -272,8 +289,25 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "pack",
         operands: &["DIR"],
-        about: "Put a self-contained runtime into a skill (npm package only)",
-        flags: &[valued("profile", "FILE", "A profile to ship with it")],
-        example: "pack skills/my-skill --profile my-plugin.toml",
+        about: "Put a self-contained runtime into a skill",
+        flags: &[
+            valued(
+                "profile",
+                "FILE",
+                "A profile to ship with it, or a built-in one's name; may be repeated",
+            ),
+            switch(
+                "write-skill",
+                "Also write a block into SKILL.md, so that the skill arrives with its answer",
+            ),
+        ],
+        example: "pack skills/my-skill --profile my-plugin.toml --write-skill",
+    },
+    Command {
+        name: "completions",
+        operands: &["SHELL"],
+        about: "Print the completions for bash, fish, powershell or zsh",
+        flags: &[],
+        example: "completions bash > ~/.local/share/bash-completion/completions/hostsense",
     },
 ];

@@ -15,6 +15,7 @@ mod place;
 mod plugin;
 mod qwen;
 mod skills;
+pub mod talk;
 pub mod tool_name;
 
 pub use catalog::{Catalog, Doubt};
@@ -23,6 +24,7 @@ use launch::Launcher;
 pub use place::{Location, Place};
 use plugin::FoundPlugin;
 pub use skills::FoundSkill;
+use talk::{HookFormat, QuestionTool};
 
 use crate::data::Agent;
 use crate::detect::Detected;
@@ -102,6 +104,16 @@ pub trait Client {
     /// What `spawn` needs to know of it.
     fn launcher(&self) -> Option<&'static Launcher> {
         None
+    }
+
+    /// What its hooks read and print.
+    fn hook_format(&self) -> &'static HookFormat {
+        &talk::COMMON_HOOKS
+    }
+
+    /// The tool by which its model asks the user. Where that is not known, the question takes Claude Code's form.
+    fn question_tool(&self) -> &'static QuestionTool {
+        &claude::talk::QUESTION_TOOL
     }
 
     /// The files of standing instructions, the most specific first.

@@ -4,6 +4,7 @@ pub mod ask;
 pub mod check;
 pub mod hook;
 pub mod is;
+pub mod pack;
 pub mod profiles;
 mod reads;
 pub mod record;

@@ -20,6 +20,7 @@ closed_set! {
         Tools = "tools",
         Skills = "skills",
         Prompt = "prompt",
+        Run = "run",
     }
 }
 

@@ -26,8 +26,12 @@ pub enum Notice {
     /// The session has begun.
     Start {
         detection: Box<Detection>,
+        /// False when another hook has told the model where it runs.
+        opens: bool,
         reports: Vec<Readiness>,
     },
+    /// These profiles were waiting for the model's tools or skills, and now have their answer.
+    Settled(Vec<Readiness>),
     /// These profiles are blocked, so the tool call may not run.
     Refusal(Vec<Readiness>),
 }

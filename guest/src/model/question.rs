@@ -33,7 +33,7 @@ pub struct Question {
     pub id: String,
     /// The question.
     pub text: String,
-    /// At most four choices to show now. The last may lead to more.
+    /// The choices to show now: as many as the agent's question tool takes. The last may lead to more.
     pub options: Vec<Choice>,
     /// Every choice.
     pub choices: Vec<Choice>,

@@ -29,6 +29,8 @@ pub struct Readiness {
     pub active_provider: Option<String>,
     /// Every provider that was found.
     pub candidates: Vec<String>,
+    /// The provider that an override named in vain, since it was not found.
+    pub passed_over: Option<String>,
     /// The skill or file to load.
     pub load: Option<String>,
     /// Constants and the provider's settings.
@@ -37,6 +39,8 @@ pub struct Readiness {
     pub missing_config: Vec<String>,
     /// Where to look them up.
     pub config_lookup: Option<String>,
+    /// What the profile wants to know but does not require. Null is unknown.
+    pub facts: BTreeMap<String, Option<FactValue>>,
     /// The optional skills.
     pub integrations: Vec<Integration>,
     /// How many integrations the project's own switches decide.
@@ -55,6 +59,24 @@ pub struct Readiness {
     pub warnings: Vec<Warning>,
 }
 
+impl Readiness {
+    /// Whether it is undecided for want of the model's tools or skills, which a session records only once under way.
+    pub fn waits_for_the_session(&self) -> bool {
+        let is_listed_later = |need: &Need| matches!(need, Need::Tools | Need::Skills);
+        self.status == Status::NeedsInput && self.needs.iter().any(is_listed_later)
+    }
+}
+
+/// The value of a fact.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub enum FactValue {
+    Holds(bool),
+    /// May quote a project's file.
+    Text(String),
+}
+
 /// One preflight check.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -71,6 +93,8 @@ pub struct Check {
     pub detail: String,
     /// What to do, when it did not pass.
     pub fix: Option<String>,
+    /// The id of an earlier failed check whose cause also fails this one.
+    pub same_cause_as: Option<String>,
 }
 
 impl Check {

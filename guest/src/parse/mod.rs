@@ -6,6 +6,7 @@ pub mod frontmatter;
 pub mod json;
 pub mod markdown;
 pub mod prompt;
+pub mod shell;
 pub mod toggles;
 pub mod version;
 mod yaml;

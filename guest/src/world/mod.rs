@@ -119,6 +119,10 @@ impl<'a> Machine<'a> {
         }
     }
 
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
     /// Adds to the recording, if one is being made.
     pub fn note(&self, add: impl FnOnce(&mut Recording)) {
         if let Some(recording) = &self.recording {

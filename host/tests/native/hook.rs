@@ -20,7 +20,7 @@ fn the_model_learns_the_provider_and_the_fixes() {
     let expected = "\
 hostsense: agent claude-code 2.1.358, environment cli. Do not detect these again.
 waggle: blocked, provider turso, load \"waggle-turso:turso-provider\".
-- Failed: Turso's address and token are set. Fix: Say \"setup turso\" to set TURSO_URL and TURSO_AUTH_TOKEN.";
+- Requirement not met: \"Turso's address and token are set\". Fix: Say \"setup turso\" to set TURSO_URL and TURSO_AUTH_TOKEN.";
     assert_eq!(
         context(&scratch.run_with_input(&["hook", "waggle"], START)),
         expected

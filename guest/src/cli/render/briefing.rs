@@ -1,117 +1,180 @@
-//! What a session-start hook tells the model and the shell.
+//! What a hook tells the model.
 //!
 //! The model takes these lines as instructions, so they hold only our words, the profile's own and plain ids. A check's
 //! detail, a warning and a config value may all quote someone else's file, and are left out.
 
 use serde_json::Value;
 
-use crate::model::{Detection, Readiness};
+use crate::model::{
+    Agent, Check, Detection, FactValue, IntegrationStatus, Need, Question, Readiness,
+};
+use crate::parse::version;
 use crate::text::{self, printable};
 
 const MAX_LINE_CHARS: usize = 500;
+const MAX_ID_BYTES: usize = 64;
 
-fn plain(id: &str) -> Option<&str> {
-    (text::is_identifier(id) && id.len() <= 64).then_some(id)
+/// `word`, if it is too plain to be taken for an instruction.
+pub fn plain(word: &str) -> Option<&str> {
+    let is_plain = word.len() <= MAX_ID_BYTES && text::is_identifier(&word.replace('/', "."));
+    is_plain.then_some(word)
+}
+
+/// Text that the model can tell from our own words.
+pub fn quoted(text: &str) -> String {
+    Value::from(printable(text)).to_string()
+}
+
+pub fn as_line(text: &str) -> String {
+    text::shorten(&printable(text), MAX_LINE_CHARS)
 }
 
 pub fn environment(report: &Detection) -> String {
-    let agent = report.agent.as_ref().map_or("none".into(), |agent| {
-        let version = agent
-            .version
-            .as_deref()
-            .filter(|it| crate::parse::version::parse(it).is_some())
-            .and_then(plain);
-        [plain(&agent.id).unwrap_or("unlisted")]
-            .into_iter()
-            .chain(version)
-            .collect::<Vec<_>>()
-            .join(" ")
-    });
-    let unattended = if report.attended == Some(false) {
-        " Nobody is watching, so questions cannot be answered."
-    } else {
-        ""
-    };
-    let offline = if report.network.is_some() {
-        " The network is disabled."
-    } else {
-        ""
-    };
-    format!(
-        "hostsense: agent {agent}, environment {}. Do not detect these again.{unattended}{offline}",
-        report.environment
-    )
+    let agent = report.agent.as_ref().map_or("none".into(), release);
+    let environment = report.environment;
+    let mut line =
+        format!("hostsense: agent {agent}, environment {environment}. Do not detect these again.");
+    if report.attended == Some(false) {
+        line += " Nobody is watching, so questions cannot be answered.";
+    }
+    if report.network.is_some() {
+        line += " The network is disabled.";
+    }
+    line
+}
+
+fn release(agent: &Agent) -> String {
+    let id = plain(&agent.id).unwrap_or("unlisted");
+    match plain_version(agent.version.as_deref()) {
+        Some(version) => format!("{id} {version}"),
+        None => id.into(),
+    }
+}
+
+pub fn plain_version(given: Option<&str>) -> Option<&str> {
+    plain(given.filter(|it| version::parse(it).is_some())?)
 }
 
 pub fn profile(report: &Readiness) -> Vec<String> {
-    let mut head = format!("{}: {}", report.profile, report.status);
-    head.extend(
-        report
-            .active_provider
-            .iter()
-            .map(|provider| format!(", provider {provider}")),
-    );
-    head.extend(
-        report
-            .load
-            .iter()
-            .map(|load| format!(", load {}", Value::from(load.as_str()))),
-    );
-    let mut lines = vec![head + "."];
-    for check in report
-        .checks
-        .iter()
-        .filter(|check| check.passed == Some(false))
-    {
-        let fix = check
-            .fix
-            .as_ref()
-            .map(|fix| format!(" Fix: {fix}"))
-            .unwrap_or_default();
-        lines.push(format!(
-            "- {}: {}.{fix}",
-            if check.blocks() { "Failed" } else { "Warning" },
-            check.name
+    let mut points: Vec<String> = passed_over(report).into_iter().collect();
+    points.extend(failures(report).map(failure));
+    if let Some(open) = &report.question {
+        points.push(format!(
+            "When it is needed, ask the user: {}",
+            question(open)
         ));
     }
-    if let Some(question) = &report.question {
-        let ids: Vec<&str> = question
-            .choices
-            .iter()
-            .map(|choice| choice.id.as_str())
-            .collect();
-        lines.push(format!(
-            "- When it is needed, ask the user: {} ({})",
-            question.text,
-            text::list(&ids, "or")
-        ));
-    }
-    if !report.needs.is_empty() {
-        lines.push(format!(
-            "- A hook cannot see your {}. Check again with them before use.",
-            text::list(&report.needs, "or")
-        ));
-    }
+    points.extend(open_needs(report));
     if let Some(lookup) = &report.config_lookup {
-        lines.push(format!("- Config: {lookup}"));
+        points.push(format!("Config: {lookup}"));
+    }
+    let facts: Vec<String> = report.facts.iter().filter_map(fact).collect();
+    if !facts.is_empty() {
+        points.push(format!("Facts: {}.", facts.join(", ")));
     }
     if !report.integrations.is_empty() {
-        let usable: Vec<&str> = report
-            .integrations
-            .iter()
-            .filter_map(|it| plain(it.use_skill.as_deref()?))
-            .collect();
-        let list = if usable.is_empty() {
-            "none".into()
-        } else {
-            usable.join(", ")
-        };
-        lines.push(format!(
-            "- Optional skills to use: {list}. Use the fallback for the rest."
+        let usable = usable_integrations(report).join(", ");
+        let list = if usable.is_empty() { "none" } else { &usable };
+        points.push(format!(
+            "Optional skills to use: {list}. Use the fallback for the rest."
         ));
     }
+
+    let mut lines = vec![as_line(&head(report))];
+    lines.extend(points.iter().map(|point| as_line(&format!("- {point}"))));
     lines
-        .iter()
-        .map(|line| text::shorten(&printable(line), MAX_LINE_CHARS))
-        .collect()
+}
+
+fn head(report: &Readiness) -> String {
+    let mut head = format!("{}: {}", report.profile, report.status);
+    if let Some(provider) = &report.active_provider {
+        head += &format!(", provider {provider}");
+    }
+    if let Some(load) = &report.load {
+        head += &format!(", load {}", quoted(load));
+    }
+    head + "."
+}
+
+pub fn passed_over(report: &Readiness) -> Option<String> {
+    let id = report.passed_over.as_ref()?;
+    Some(format!(
+        "The override names {id}, which was not found, so it was passed over."
+    ))
+}
+
+/// One failed check for each cause.
+pub fn failures(report: &Readiness) -> impl Iterator<Item = &Check> {
+    let is_own_failure =
+        |check: &&Check| check.passed == Some(false) && check.same_cause_as.is_none();
+    report.checks.iter().filter(is_own_failure)
+}
+
+/// A check's name states what is wished for, so it must not stand as a sentence of its own.
+pub fn failure(check: &Check) -> String {
+    let kind = if check.blocks() {
+        "Requirement"
+    } else {
+        "Warning: recommendation"
+    };
+    let failure = format!("{kind} not met: {}.", quoted(&check.name));
+    match &check.fix {
+        Some(fix) => format!("{failure} Fix: {fix}"),
+        None => failure,
+    }
+}
+
+pub fn question(question: &Question) -> String {
+    let ids: Vec<&str> = question.choices.iter().map(|it| it.id.as_str()).collect();
+    format!("{} ({})", question.text, text::list(&ids, "or"))
+}
+
+fn open_needs(report: &Readiness) -> Option<String> {
+    if report.needs.is_empty() {
+        return None;
+    }
+    let needs = text::list(&report.needs, "and");
+    Some(if report.waits_for_the_session() {
+        format!(
+            "Not known yet: your {needs}. Unless hostsense settles this later, check again before use."
+        )
+    } else {
+        let ways: Vec<&str> = report.needs.iter().map(|&need| how_to_give(need)).collect();
+        format!(
+            "Not known to this hook: {needs}. Before use, check again {}.",
+            text::list(&ways, "and")
+        )
+    })
+}
+
+/// Words that follow "run it again".
+pub fn how_to_give(need: Need) -> &'static str {
+    match need {
+        Need::Tools => "with --tools A,B (your MCP tools' names)",
+        Need::Skills => "with --skills A,B (your skills' names)",
+        Need::Prompt => "with --prompt-file FILE",
+        Need::Run => "with --allow-run",
+        Need::Env => "where variables may be read",
+        Need::Fs => "where files may be read",
+        Need::Process => "where processes may be seen",
+    }
+}
+
+/// `None` for a value that is not plain, since it may come from a project's file.
+pub fn fact((name, value): (&String, &Option<FactValue>)) -> Option<String> {
+    let shown = match value {
+        None => "(unknown)".into(),
+        Some(FactValue::Holds(holds)) => holds.to_string(),
+        Some(FactValue::Text(text)) if text.is_empty() => quoted(text),
+        Some(FactValue::Text(text)) => quoted(plain(text)?),
+    };
+    Some(format!("{name}={shown}"))
+}
+
+/// Each by its skill, or by its id if it needs none.
+pub fn usable_integrations(report: &Readiness) -> Vec<&str> {
+    let all = report.integrations.iter();
+    let detected = all.filter(|it| it.status == IntegrationStatus::Detected);
+    let names = detected.map(|it| it.use_skill.as_ref().unwrap_or(&it.id));
+    names.filter_map(|name| plain(name)).collect()
 }

@@ -6,10 +6,13 @@ use serde_json::Value;
 
 use super::detection::write_evidence;
 use super::question::write_question;
-use super::{Cell, Page, Tone, cell, markdown, or_blank};
+use super::{Cell, Page, Tone, brief, cell, markdown, or_blank};
 use crate::cli::output::{Exit, Report};
-use crate::model::{Check, Integration, IntegrationStatus, Need, Readiness, Status};
+use crate::model::{
+    Check, FactValue, Integration, IntegrationStatus, Need, Readiness, Status, Warning,
+};
 use crate::parse::json;
+use crate::text;
 
 pub const INTEGRATION_COLUMNS: [&str; 4] = ["Plugin", "Status", "Version", "Fallback"];
 const INDENT: (Tone, &str) = (Tone::Plain, "      ");
@@ -38,8 +41,11 @@ impl Report for Readiness {
         if !self.checks.is_empty() {
             page.gap();
         }
-        for check in &self.checks {
+        let is_consequence = |check: &&Check| check.same_cause_as.is_some() && !explain;
+        let (consequences, checks): (Vec<&Check>, _) = self.checks.iter().partition(is_consequence);
+        for check in checks {
             write_check(page, check, explain);
+            write_consequences(page, check, &consequences);
         }
         if let Some(question) = &self.question {
             write_question(page, question, self.detection.ask);
@@ -53,6 +59,14 @@ impl Report for Readiness {
     fn markdown(&self) -> Option<String> {
         Some(markdown::readiness(self))
     }
+
+    fn brief(&self) -> Option<String> {
+        Some(brief::readiness(self))
+    }
+
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        Some(&mut self.warnings)
+    }
 }
 
 /// The labels above the tables, each with its lines. Some lines are empty.
@@ -65,6 +79,7 @@ pub fn summary(report: &Readiness) -> Vec<(&'static str, Vec<String>)> {
         ("Provider", one(or_blank(&report.active_provider))),
         ("Load", one(or_blank(&report.load))),
         ("Config", assignments(&report.config)),
+        ("Facts", report.facts.iter().map(fact).collect()),
         ("Missing", one(&report.missing_config.join(", "))),
         ("Look up", one(or_blank(&report.config_lookup))),
         ("Needs", one(&needs.join(", "))),
@@ -79,10 +94,19 @@ fn assignments(values: &BTreeMap<String, Value>) -> Vec<String> {
     values.iter().map(line).collect()
 }
 
+fn fact((name, value): (&String, &Option<FactValue>)) -> String {
+    match value {
+        Some(FactValue::Holds(holds)) => format!("{name} = {holds}"),
+        Some(FactValue::Text(text)) => format!("{name} = {text}"),
+        None => format!("{name} is unknown"),
+    }
+}
+
 fn how_to_give(need: Need) -> String {
     match need {
         Need::Tools | Need::Skills => format!("{need} (pass --{need} A,B)"),
         Need::Prompt => "prompt (pass --prompt-file FILE)".into(),
+        Need::Run => "run (pass --allow-run)".into(),
         _ => format!("{need} (it is withheld)"),
     }
 }
@@ -147,5 +171,19 @@ fn write_check(page: &mut Page, check: &Check, explain: bool) {
     }
     if let Some(fix) = &check.fix {
         page.line(&[INDENT, (Tone::Strong, "fix: "), (Tone::Plain, fix)]);
+    }
+}
+
+/// Each cause is said once, with a line for the other checks that it fails.
+fn write_consequences(page: &mut Page, cause: &Check, consequences: &[&Check]) {
+    let follows = |check: &&&Check| check.same_cause_as.as_ref() == Some(&cause.id);
+    let ids: Vec<&str> = consequences
+        .iter()
+        .filter(follows)
+        .map(|it| it.id.as_str())
+        .collect();
+    if !ids.is_empty() {
+        let line = format!("This also fails {}.", text::list(&ids, "and"));
+        page.line(&[INDENT, (Tone::Faint, &line)]);
     }
 }

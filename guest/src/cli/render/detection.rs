@@ -1,8 +1,8 @@
 //! The reports of `detect` and `is` as text.
 
-use super::{Page, Tone, cell, or_blank};
+use super::{Page, Tone, brief, cell, or_blank};
 use crate::cli::output::{Exit, Report, json_report};
-use crate::model::{Agent, Aspect, Channel, Detection, Evidence, Identity};
+use crate::model::{Agent, Aspect, Channel, Detection, Evidence, Identity, Warning};
 use crate::text;
 
 /// How many signs are named without `--explain`.
@@ -32,6 +32,14 @@ impl Report for Detection {
             page.row("Evidence", Tone::Faint, &decisive_signs(&self.evidence));
         }
         page.warnings(&self.warnings);
+    }
+
+    fn brief(&self) -> Option<String> {
+        Some(brief::detection(self))
+    }
+
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        Some(&mut self.warnings)
     }
 }
 

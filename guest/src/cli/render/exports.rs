@@ -1,7 +1,7 @@
 //! What a session-start hook tells the session's shell.
 
 use super::or_blank;
-use crate::model::{Detection, Readiness};
+use crate::model::{Detection, FactValue, Readiness};
 use crate::text::{self, printable};
 
 /// An unknown value is exported empty, so that no outer session's lingers.
@@ -18,6 +18,17 @@ pub fn shell_lines(detection: &Detection, reports: &[Readiness]) -> String {
             ("LOAD", or_blank(&report.load)),
         ] {
             lines += &export(&format!("{prefix}_{name}"), value);
+        }
+        for (name, value) in &report.facts {
+            let value = match value {
+                Some(FactValue::Holds(holds)) => &holds.to_string(),
+                Some(FactValue::Text(text)) => text,
+                None => "",
+            };
+            lines += &export(
+                &format!("{prefix}_FACT_{}", text::variable_name(name)),
+                value,
+            );
         }
     }
     lines

@@ -1,8 +1,8 @@
 //! The report of `spawn` as text.
 
-use super::{Page, Tone, or_blank};
+use super::{Page, Tone, brief, or_blank};
 use crate::cli::output::{Exit, Report};
-use crate::model::{LaunchVerdict, Verdict};
+use crate::model::{LaunchVerdict, Verdict, Warning};
 
 impl Report for LaunchVerdict {
     fn exit(&self) -> Exit {
@@ -27,5 +27,13 @@ impl Report for LaunchVerdict {
         page.row("Unset", Tone::Plain, &self.unset_env.join(", "));
         page.row("Fix", Tone::Strong, or_blank(&self.fix));
         page.warnings(&self.warnings);
+    }
+
+    fn brief(&self) -> Option<String> {
+        Some(brief::launch(self))
+    }
+
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        Some(&mut self.warnings)
     }
 }

@@ -39,6 +39,9 @@ fn integration_row(it: &Integration) -> [&str; 4] {
 
 fn check_row(check: &Check) -> [&str; 4] {
     let (_, mark) = mark(check);
+    if check.same_cause_as.is_some() {
+        return [mark, &check.name, "follows from a failure above", ""];
+    }
     [mark, &check.name, &check.detail, or_blank(&check.fix)]
 }
 

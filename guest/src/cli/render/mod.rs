@@ -1,5 +1,6 @@
 //! Reports as text, one file for each. Colour only repeats what the words and marks say.
 
+mod brief;
 pub mod briefing;
 mod check;
 mod detection;
@@ -7,6 +8,7 @@ pub mod exports;
 mod inventory;
 mod launch;
 mod markdown;
+mod packing;
 mod page;
 mod question;
 mod vetting;

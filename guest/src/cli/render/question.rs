@@ -2,7 +2,7 @@
 
 use super::{Cell, Page, Tone, cell, or_blank};
 use crate::cli::output::{Exit, Report};
-use crate::model::{Channel, Choice, Question, Response, ResponseStatus};
+use crate::model::{Channel, Choice, Question, Response, ResponseStatus, Warning};
 
 impl Report for Response {
     fn exit(&self) -> Exit {
@@ -18,6 +18,10 @@ impl Report for Response {
             Some(question) => write_question(page, question, self.channel),
             None => page.line(&[(Tone::Plain, or_blank(&self.answer))]),
         }
+    }
+
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        Some(&mut self.warnings)
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Page, Tone, or_blank};
 use crate::cli::output::{Exit, Report};
-use crate::model::Vetting;
+use crate::model::{Vetting, Warning};
 use crate::text;
 
 impl Report for Vetting {
@@ -27,6 +27,10 @@ impl Report for Vetting {
             (Tone::Plain, &self.fallback),
         ]);
         page.row("Reason", Tone::Plain, or_blank(&self.reason));
+    }
+
+    fn warnings(&mut self) -> Option<&mut Vec<Warning>> {
+        Some(&mut self.warnings)
     }
 }
 

@@ -16,6 +16,7 @@ mod settings;
 mod settings_rules;
 mod skills;
 mod start;
+pub mod talk;
 mod unregistered;
 mod validation;
 

@@ -1,8 +1,10 @@
 //! Codex.
 
 mod launch;
+mod talk;
 
 use super::launch::Launcher;
+use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct Codex;
@@ -10,6 +12,10 @@ pub struct Codex;
 impl Client for Codex {
     fn id(&self) -> &'static str {
         "codex"
+    }
+
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {

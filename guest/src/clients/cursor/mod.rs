@@ -1,5 +1,8 @@
 //! Cursor.
 
+mod talk;
+
+use super::talk::HookFormat;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct Cursor;
@@ -7,6 +10,10 @@ pub struct Cursor;
 impl Client for Cursor {
     fn id(&self) -> &'static str {
         "cursor"
+    }
+
+    fn hook_format(&self) -> &'static HookFormat {
+        &talk::HOOKS
     }
 
     fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {

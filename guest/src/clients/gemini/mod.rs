@@ -1,8 +1,10 @@
 //! Gemini CLI.
 
 mod launch;
+mod talk;
 
 use super::launch::Launcher;
+use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct Gemini;
@@ -10,6 +12,10 @@ pub struct Gemini;
 impl Client for Gemini {
     fn id(&self) -> &'static str {
         "gemini-cli"
+    }
+
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {

@@ -1,5 +1,8 @@
 //! OpenCode.
 
+mod talk;
+
+use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Place, skills};
 
 pub struct OpenCode;
@@ -7,6 +10,10 @@ pub struct OpenCode;
 impl Client for OpenCode {
     fn id(&self) -> &'static str {
         "opencode"
+    }
+
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
 
     fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {

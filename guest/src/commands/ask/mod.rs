@@ -1,5 +1,6 @@
 //! One question type, put by the best channel.
 
+mod fitting;
 mod menu;
 mod paging;
 mod recovery;
@@ -11,6 +12,7 @@ use crate::model::{
 };
 use crate::text;
 use crate::world::host::Host;
+use paging::Pages;
 
 const MAX_CHOICES: usize = 100;
 /// What a question tool shows after the recommended label, and hands back with it.
@@ -91,6 +93,7 @@ pub fn put(
     request: &Request,
 ) -> Result<Response> {
     let asking = Asking::new(inquiry, recommended)?;
+    let pages = Pages::new(&asking, facts.client().question_tool());
     let channel = match request.prompting {
         Prompting::Off => Channel::None,
         Prompting::Terminal => Channel::Terminal,
@@ -101,7 +104,7 @@ pub fn put(
         .iter()
         .rfind(|(id, _)| *id == asking.inquiry.id);
     let progress = match (given, channel) {
-        (Some((_, answer)), _) => asking.take_answer(answer)?,
+        (Some((_, answer)), _) => asking.take_answer(answer, &pages)?,
         (None, Channel::Terminal) if request.prompting != Prompting::Return => {
             asking.at_terminal(host)
         }
@@ -124,10 +127,10 @@ pub fn put(
             response.answer = Some(id);
             response.answered_by = Some(by);
         }
-        Progress::Open { page } => response.question = Some(paging::question(&asking, page)),
+        Progress::Open { page } => response.question = Some(pages.question(page)),
         Progress::Cancelled => {
             response.status = ResponseStatus::Cancelled;
-            response.question = Some(paging::question(&asking, 0));
+            response.question = Some(pages.question(0));
         }
     }
     Ok(response)
@@ -163,11 +166,11 @@ impl Asking {
         self.recommended.as_ref() == Some(&choice.id)
     }
 
-    fn take_answer(&self, answer: &str) -> Result<Progress> {
+    fn take_answer(&self, answer: &str, pages: &Pages) -> Result<Progress> {
         match id_of(&self.inquiry.choices, "answer", answer) {
             Ok(id) => Ok(Progress::Answered(id, AnsweredBy::Caller)),
             Err(unknown) => {
-                let page = paging::page_named(self, answer).ok_or(unknown)?;
+                let page = pages.named(answer).ok_or(unknown)?;
                 Ok(Progress::Open { page })
             }
         }
@@ -203,5 +206,7 @@ fn named<'a>(choices: &'a [Choice], answer: &str) -> Option<&'a Choice> {
     let answer = answer.trim().trim_end_matches(RECOMMENDED);
     let is_answer = |name: &str| name.trim().eq_ignore_ascii_case(answer);
     let by_id = choices.iter().find(|choice| is_answer(&choice.id));
-    by_id.or_else(|| choices.iter().find(|choice| is_answer(&choice.label)))
+    let has_label =
+        |choice: &&Choice| is_answer(&choice.label) || is_answer(&fitting::label(choice));
+    by_id.or_else(|| choices.iter().find(has_label))
 }

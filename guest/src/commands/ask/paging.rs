@@ -1,73 +1,108 @@
-//! Fits a question to a tool that takes two to four options: three choices a page, and a fourth that leads on.
+//! Fits a question to the client's question tool. Choices that do not fit go on later pages, behind an option that
+//! leads on.
 
-use serde_json::json;
-
-use super::{Asking, RECOMMENDED, named};
+use super::{Asking, RECOMMENDED, fitting, named};
+use crate::clients::talk::{Menu, QuestionTool};
 use crate::model::{Choice, Question};
 use crate::text;
 
-const MAX_OPTIONS: usize = 4;
-const PER_PAGE: usize = MAX_OPTIONS - 1;
-const MAX_HEADER_CHARS: usize = 12;
+/// The most that the option which leads on says about the choices behind it.
+const MAX_PREVIEW_CHARS: usize = 200;
 
-/// The option that leads to `page`, unless the page before it holds all that is left.
-fn leading_to(choices: &[Choice], page: usize) -> Option<Choice> {
-    let later = choices.get(page * PER_PAGE..)?;
-    if later.len() < 2 {
-        return None;
-    }
-    let (mut id, mut label) = match page {
-        1 => ("more".into(), "More options".into()),
-        _ => (format!("more-{page}"), format!("More options ({page})")),
-    };
-    while named(choices, &id).is_some() || named(choices, &label).is_some() {
-        id.push('+');
-        label.push('+');
-    }
-    let labels: Vec<&str> = later.iter().map(|choice| choice.label.as_str()).collect();
-    Some(Choice {
-        id,
-        label,
-        description: text::shorten(&text::list(&labels, "or"), 200),
-    })
+pub struct Pages<'a> {
+    asking: &'a Asking,
+    tool: &'static QuestionTool,
+    /// In the order in which the tool shows them.
+    choices: Vec<Choice>,
 }
 
-pub fn page_named(asking: &Asking, answer: &str) -> Option<usize> {
-    let leads = (1..).map_while(|page| leading_to(&asking.inquiry.choices, page));
-    let (page, _) = (1..)
-        .zip(leads)
-        .find(|(_, lead)| named(std::slice::from_ref(lead), answer).is_some())?;
-    Some(page)
-}
+impl<'a> Pages<'a> {
+    pub fn new(asking: &'a Asking, tool: &'static QuestionTool) -> Self {
+        let mut choices: Vec<Choice> = asking.inquiry.choices.iter().map(fitting::choice).collect();
+        if tool.wants_recommended_first {
+            choices.sort_by_key(|choice| !asking.recommends(choice));
+        }
+        Self {
+            asking,
+            tool,
+            choices,
+        }
+    }
 
-pub fn question(asking: &Asking, page: usize) -> Question {
-    let inquiry = &asking.inquiry;
-    let rest = &inquiry.choices[page * PER_PAGE..];
-    let options = match leading_to(&inquiry.choices, page + 1) {
-        Some(lead) => [&rest[..PER_PAGE], &[lead]].concat(),
-        None => rest.into(),
-    };
-    let for_tool = |choice: &Choice| {
-        let mark = if asking.recommends(choice) {
-            RECOMMENDED
-        } else {
-            ""
+    pub fn question(&self, page: usize) -> Question {
+        let inquiry = &self.asking.inquiry;
+        let text = fitting::question(&inquiry.text);
+        let options = self.options(page);
+        let marked: Vec<Choice> = options.iter().map(|it| self.marked(it)).collect();
+        let tool_input = (self.tool.input)(&Menu {
+            id: &inquiry.id,
+            text: &text,
+            options: &marked,
+        });
+        Question {
+            id: inquiry.id.clone(),
+            text,
+            options,
+            choices: inquiry.choices.iter().map(fitting::choice).collect(),
+            recommended: self.asking.recommended.clone(),
+            tool: self.tool.name,
+            tool_input,
+        }
+    }
+
+    /// The page to which an answer leads.
+    pub fn named(&self, answer: &str) -> Option<usize> {
+        let mut leads = (1..).map_while(|page| self.leading_to(page));
+        let index = leads.position(|lead| named(&[lead], answer).is_some())?;
+        Some(index + 1)
+    }
+
+    /// The choices of `page` and of all later pages.
+    fn remaining(&self, page: usize) -> &[Choice] {
+        let earlier = page.saturating_mul(self.per_page());
+        self.choices.get(earlier..).unwrap_or_default()
+    }
+
+    fn per_page(&self) -> usize {
+        self.tool.max_options - 1
+    }
+
+    fn options(&self, page: usize) -> Vec<Choice> {
+        let mut options = self.remaining(page).to_vec();
+        if let Some(lead) = self.leading_to(page + 1) {
+            options.truncate(self.per_page());
+            options.push(lead);
+        }
+        options
+    }
+
+    /// The option that leads to `page`, unless the page before it holds all that is left.
+    fn leading_to(&self, page: usize) -> Option<Choice> {
+        let later = self.remaining(page);
+        if later.len() < 2 {
+            return None;
+        }
+        let (mut id, mut label) = match page {
+            1 => ("more".into(), "More options".into()),
+            _ => (format!("more-{page}"), format!("More options ({page})")),
         };
-        json!({"label": choice.label.clone() + mark, "description": choice.description})
-    };
-    let tool_input = json!({"questions": [{
-        "question": inquiry.text,
-        "header": inquiry.id.chars().take(MAX_HEADER_CHARS).collect::<String>(),
-        "multiSelect": false,
-        "options": options.iter().map(for_tool).collect::<Vec<_>>(),
-    }]});
-    Question {
-        id: inquiry.id.clone(),
-        text: inquiry.text.clone(),
-        options,
-        choices: inquiry.choices.clone(),
-        recommended: asking.recommended.clone(),
-        tool: "AskUserQuestion",
-        tool_input,
+        while named(&self.choices, &id).is_some() || named(&self.choices, &label).is_some() {
+            id.push('+');
+            label.push('+');
+        }
+        let labels: Vec<&str> = later.iter().map(|choice| choice.label.as_str()).collect();
+        Some(Choice {
+            id,
+            label,
+            description: text::shorten(&text::list(&labels, "or"), MAX_PREVIEW_CHARS),
+        })
+    }
+
+    fn marked(&self, option: &Choice) -> Choice {
+        let mut marked = option.clone();
+        if self.asking.recommends(option) {
+            marked.label += RECOMMENDED;
+        }
+        marked
     }
 }

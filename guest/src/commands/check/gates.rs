@@ -28,6 +28,7 @@ impl Gate {
             passed: finding.holds,
             detail: format!("{lead_in}{}", finding.detail()),
             fix: fix.filter(|_| none_found).cloned(),
+            same_cause_as: None,
         };
         Self {
             check,
@@ -45,6 +46,7 @@ impl Gate {
             passed: finding.holds,
             detail: finding.detail(),
             fix: None,
+            same_cause_as: None,
         };
         if check.passed == Some(false) {
             if let Some(why) = &declared.detail {

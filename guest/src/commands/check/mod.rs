@@ -111,6 +111,8 @@ fn blank_report(facts: &Facts, profile: &Profile) -> Readiness {
         labels: declared.map(|it| to_map(&it.labels)).unwrap_or_default(),
         active_provider: None,
         candidates: Vec::new(),
+        passed_over: None,
+        facts: BTreeMap::new(),
         load: None,
         config: to_map(&profile.constants),
         missing_config: Vec::new(),

@@ -1,21 +1,27 @@
-//! `hook`: briefs the model at a session's start, and refuses a gated call while a profile is blocked.
+//! `hook`: briefs the model at a session's start, settles later what had to wait for the model's tools, and refuses a
+//! gated call while a profile is blocked.
 
 mod gate;
+mod invocation;
+mod memory;
+mod remedy;
 
 use serde_json::{Value, json};
 
 use super::check;
-use crate::data::{AGENTS, MAX_INPUT_BYTES};
+use crate::clients::talk::{self, HookCaller, Moment, ToolCall};
+use crate::clients::tool_name::ToolName;
+use crate::data::MAX_INPUT_BYTES;
 use crate::facts::Facts;
 use crate::model::{
-    ChosenProfile, Envelope, Error, Hook, HookReply, Notice, Readiness, Request, Result, Status,
+    Capability, ChosenProfile, Envelope, Error, Hook, HookReply, Notice, Readiness, Request, Status,
 };
+use crate::parse;
+use crate::profile::{self, Profile};
 use crate::world::host::Host;
 use crate::world::read_text;
-use crate::{parse, profile};
-use gate::Gate;
-
-const SESSION_START: &str = "SessionStart";
+use gate::{Call, Gate};
+use memory::Memory;
 
 /// Input that is missing or broken still leaves the variables and the ancestors to go by.
 pub fn read_input(host: &dyn Host) -> Value {
@@ -27,25 +33,40 @@ pub fn read_input(host: &dyn Host) -> Value {
 }
 
 pub fn hook(facts: &Facts, host: &dyn Host, hook: &Hook, request: &Request) -> HookReply {
+    let (event, format) = talk::read_event(facts.client(), facts.machine);
     let mut run = Run {
         facts,
         host,
         hook,
         request,
+        memory: memory(facts, host, request),
         errors: Vec::new(),
     };
-    let event = facts.machine.hook_field("hook_event_name");
-    let message = match event.unwrap_or(SESSION_START) {
-        SESSION_START => Some((run.start(), briefing())),
-        event if AGENTS.pre_tool_events.contains(&event) => {
-            run.refusal().map(|notice| (notice, refusal(event.into())))
-        }
-        _ => None,
+    let notice = match &event.moment {
+        Moment::Start => Some(run.start()),
+        Moment::BeforeTool(call) => run.refusal(call).or_else(|| run.settlement()),
+        Moment::Underway => run.settlement(),
+        Moment::Other => None,
     };
+    let wrap = match notice {
+        Some(Notice::Refusal(_)) => format.refusal,
+        _ => format.briefing,
+    };
+    let envelope: Envelope = Box::new(move |text| wrap(&event.name, text));
     HookReply {
-        message,
+        message: notice.map(|notice| (notice, envelope)),
         errors: run.errors,
     }
+}
+
+/// A replay, a recording and a call that may not touch files leave no markers on this machine, and heed none.
+fn memory<'a>(facts: &'a Facts, host: &'a dyn Host, request: &Request) -> Option<Memory<'a>> {
+    let machine = facts.machine;
+    let is_live = request.snapshot.is_none() && request.world.is_none();
+    if !is_live || machine.is_recording() || machine.denies(Capability::Fs) {
+        return None;
+    }
+    Memory::open(host, HookCaller::read(machine))
 }
 
 struct Run<'a> {
@@ -53,77 +74,96 @@ struct Run<'a> {
     host: &'a dyn Host,
     hook: &'a Hook,
     request: &'a Request,
+    memory: Option<Memory<'a>>,
     errors: Vec<Error>,
 }
 
 impl Run<'_> {
     fn start(&mut self) -> Notice {
+        let profiles = self.load_each();
+        let reports = self.check_each(profiles);
+        let mut opens = true;
+        if let Some(memory) = &self.memory {
+            opens = memory.is_first_at_this_start(self.hook);
+            for report in reports.iter().filter(|it| it.waits_for_the_session()) {
+                memory.start_waiting(&report.profile);
+            }
+        }
         Notice::Start {
-            reports: self.check_each(),
             detection: Box::new(self.facts.detected.report.clone()),
+            opens,
+            reports,
         }
     }
 
-    fn refusal(&mut self) -> Option<Notice> {
-        let machine = self.facts.machine;
-        let tool = machine.hook_field("tool_name").unwrap_or_default();
-        let input = machine.peek_hook_input()?;
-        let command = input["tool_input"]["command"].as_str().unwrap_or_default();
-        let mut gates = self.hook.gates.iter().map(|gate| Gate::parse(gate));
-        let gate = gates.find(|gate| gate.covers(tool, command))?;
-        // The real command may hold a secret. The pattern matches itself, and so can stand in for it.
-        if let Some(pattern) = gate.command {
-            machine.note(|it| it.set("hook_input", json!({"tool_input": {"command": pattern}})));
+    /// The answers that the start of the session had to leave open, each given once.
+    fn settlement(&mut self) -> Option<Notice> {
+        let memory = self.memory.take()?;
+        // The start has said why a profile is unusable.
+        let reported = self.errors.len();
+        let mut profiles = self.load_each();
+        self.errors.truncate(reported);
+
+        profiles.retain(|(_, profile)| memory.open_wait(&profile.name).is_some());
+        let mut reports = self.check_each(profiles);
+        reports.retain(|it| !it.waits_for_the_session() && memory.settle(&it.profile));
+        (!reports.is_empty()).then_some(Notice::Settled(reports))
+    }
+
+    fn refusal(&mut self, asked: &ToolCall) -> Option<Notice> {
+        if self.hook.gates.is_empty() {
+            return None;
         }
-        let mut reports = self.check_each();
+        let separator = self.facts.client().unprefixed_tool_separator();
+        let call = Call::read(asked, ToolName::read(&asked.tool, separator));
+        let all_gates = self.hook.gates.iter().map(|gate| Gate::parse(gate));
+        let gates: Vec<Gate> = all_gates.filter(|gate| gate.covers(&call)).collect();
+        let pattern = gates.first()?.command;
+
+        let profiles = self.load_each();
+        let mut reports = self.check_each(profiles);
         reports.retain(|report| report.status == Status::Blocked);
-        (!reports.is_empty()).then_some(Notice::Refusal(reports))
+        let remedy = remedy::for_call(&reports, &gates, &call);
+        // The real command may hold a secret, so a recording gets one that the gate treats alike.
+        if let Some(stand_in) = remedy.as_deref().or(pattern) {
+            let input = (asked.input_with)(stand_in);
+            self.facts.machine.note(|it| it.set("hook_input", input));
+        }
+        (!reports.is_empty() && remedy.is_none()).then_some(Notice::Refusal(reports))
     }
 
-    /// The report of each usable profile.
-    fn check_each(&mut self) -> Vec<Readiness> {
-        let mut reports = Vec::new();
+    /// Each usable profile. Of several, each takes only the settings that it declares.
+    fn load_each(&mut self) -> Vec<(ChosenProfile, Profile)> {
+        let mut profiles = Vec::new();
         for name in &self.hook.profiles {
-            match self.check(name) {
+            let mut chosen = ChosenProfile {
+                name: name.clone(),
+                settings: self.hook.settings.clone(),
+                ..ChosenProfile::default()
+            };
+            match profile::load(self.host, &chosen) {
+                Ok(profile) => {
+                    let is_declared = |key: &str| profile.settings.named(key).is_some();
+                    let is_alone = self.hook.profiles.len() == 1;
+                    chosen
+                        .settings
+                        .retain(|(key, _)| is_alone || is_declared(key));
+                    profiles.push((chosen, profile));
+                }
+                Err(error) => self.errors.push(error),
+            }
+        }
+        profiles
+    }
+
+    fn check_each(&mut self, profiles: Vec<(ChosenProfile, Profile)>) -> Vec<Readiness> {
+        let mut reports = Vec::new();
+        for (chosen, profile) in &profiles {
+            match check::check(self.facts, self.host, profile, chosen, self.request) {
                 Ok(report) => reports.push(report),
                 Err(error) => self.errors.push(error),
             }
         }
         reports
     }
-
-    fn check(&self, name: &str) -> Result<Readiness> {
-        let mut chosen = ChosenProfile {
-            name: name.into(),
-            settings: self.hook.settings.clone(),
-            ..ChosenProfile::default()
-        };
-        let profile = profile::load(self.host, &chosen)?;
-        if self.hook.profiles.len() > 1 {
-            let is_declared = |key: &str| profile.settings.named(key).is_some();
-            chosen.settings.retain(|(key, _)| is_declared(key));
-        }
-        check::check(self.facts, self.host, &profile, &chosen, self.request)
-    }
-}
-
-fn briefing() -> Envelope {
-    Box::new(
-        |text| json!({"hookSpecificOutput": {"hookEventName": SESSION_START, "additionalContext": text}}),
-    )
-}
-
-/// Some clients read `decision`, and others `permissionDecision`.
-fn refusal(event: String) -> Envelope {
-    Box::new(move |reason| {
-        json!({
-            "decision": "block",
-            "reason": reason,
-            "hookSpecificOutput": {
-                "hookEventName": event,
-                "permissionDecision": "deny",
-                "permissionDecisionReason": reason,
-            },
-        })
-    })
 }

@@ -1,0 +1,197 @@
+//! `--brief`: a few lines for a model, ending with what to do next.
+//!
+//! They follow the rule of the [`briefing`](super::briefing), except that config values appear, in quotes.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::briefing::{self, as_line, plain_version, quoted};
+use crate::model::{
+    Channel, Check, Detection, IntegrationStatus, LaunchVerdict, Readiness, Severity, Status,
+    Verdict,
+};
+use crate::text::{self, printable};
+
+/// Only what stands in the way can make a brief longer.
+const MAX_CHARS: usize = 600;
+const LEFT_OUT: &str = "More is left out; --json in place of --brief gives it all.";
+
+struct Brief {
+    lines: Vec<String>,
+    next: String,
+    is_whole: bool,
+}
+
+impl Brief {
+    fn new(head: &str, next: &str) -> Self {
+        Self {
+            lines: vec![as_line(head)],
+            next: as_line(&format!("Next: {next}")),
+            is_whole: true,
+        }
+    }
+
+    /// A line that the model must see, whatever room is left.
+    fn insist(&mut self, line: &str) {
+        self.lines.push(as_line(line));
+    }
+
+    /// A line with as many whole items as there is room for. Half a value would be a wrong one.
+    fn offer(&mut self, label: &str, items: impl IntoIterator<Item = String>) {
+        let mut room = self.room();
+        let mut line = String::new();
+        for item in items {
+            let lead = if line.is_empty() { label } else { ", " };
+            let addition = printable(&format!("{lead}{item}"));
+            match room.checked_sub(addition.chars().count()) {
+                Some(left) => {
+                    room = left;
+                    line += &addition;
+                }
+                None => self.is_whole = false,
+            }
+        }
+        if !line.is_empty() {
+            self.lines.push(line);
+        }
+    }
+
+    /// For the text of one more line.
+    fn room(&self) -> usize {
+        let lines = self.lines.iter().map(String::as_str);
+        let all = lines.chain([LEFT_OUT, &self.next, ""]);
+        MAX_CHARS.saturating_sub(all.map(|line| line.chars().count() + 1).sum())
+    }
+
+    fn finish(mut self) -> String {
+        if !self.is_whole {
+            self.lines.push(LEFT_OUT.into());
+        }
+        self.lines.push(self.next);
+        self.lines.join("\n") + "\n"
+    }
+}
+
+pub fn detection(report: &Detection) -> String {
+    let next = match report.ask {
+        Channel::None => "go on, and ask the user nothing.",
+        _ => "go on. To ask the user, use your question tool if you have one, else plain words.",
+    };
+    Brief::new(&briefing::environment(report), next).finish()
+}
+
+pub fn readiness(report: &Readiness) -> String {
+    let environment = &report.execution_environment;
+    let head = format!(
+        "{}: {}, environment {environment}.",
+        report.profile, report.status
+    );
+    let mut brief = Brief::new(&head, &next_step(report));
+    if let Some(line) = briefing::passed_over(report) {
+        brief.insist(&line);
+    }
+    brief.offer("Provider: ", report.active_provider.clone());
+    for check in briefing::failures(report).filter(|check| check.blocks()) {
+        brief.insist(&briefing::failure(check));
+    }
+    match report.status {
+        Status::Ready => offer_answers(&mut brief, report),
+        Status::NeedsInput => brief.offer("Could not be checked: ", undecided(report)),
+        Status::Blocked => {}
+    }
+    brief.finish()
+}
+
+/// What a ready profile has found, the most needed first.
+fn offer_answers(brief: &mut Brief, report: &Readiness) {
+    brief.offer("Load: ", report.load.as_deref().map(quoted));
+    brief.offer("Missing config: ", report.missing_config.clone());
+    brief.offer("To find it: ", report.config_lookup.clone());
+    brief.offer("Config: ", assignments(&report.config));
+    for check in briefing::failures(report) {
+        brief.offer("", [briefing::failure(check)]);
+    }
+    let facts: Vec<String> = report.facts.iter().filter_map(briefing::fact).collect();
+    brief.is_whole &= facts.len() == report.facts.len();
+    brief.offer("Facts: ", facts);
+    let usable = briefing::usable_integrations(report);
+    brief.offer("Use: ", usable.into_iter().map(String::from));
+    let all = report.integrations.iter();
+    let others = all.filter(|it| it.status != IntegrationStatus::Detected);
+    brief.offer("Use the fallback for: ", others.map(|it| it.id.clone()));
+    brief.offer("Labels: ", assignments(&report.labels));
+    if !report.warnings.is_empty() {
+        let warnings = text::count(report.warnings.len(), "warning");
+        brief.offer("", [format!("Without --brief it also shows {warnings}.")]);
+    }
+}
+
+fn assignments(values: &BTreeMap<String, Value>) -> impl Iterator<Item = String> {
+    values.iter().map(|(key, value)| format!("{key}={value}"))
+}
+
+fn undecided(report: &Readiness) -> impl Iterator<Item = String> {
+    let is_open = |check: &&Check| check.passed.is_none() && check.severity == Severity::Critical;
+    report
+        .checks
+        .iter()
+        .filter(is_open)
+        .map(|check| quoted(&check.name))
+}
+
+fn next_step(report: &Readiness) -> String {
+    match (report.status, &report.question) {
+        (Status::Ready, _) if report.load.is_some() => {
+            "load it and go on. Do not check again.".into()
+        }
+        (Status::Ready, _) => "go on. Do not check again.".into(),
+        (Status::Blocked, _) => "stop, and tell the user what is not met and how to fix it.".into(),
+        (Status::NeedsInput, Some(open)) => format!(
+            "ask the user, then run this again with --answer {}=ID. The question: {}",
+            open.id,
+            briefing::question(open)
+        ),
+        (Status::NeedsInput, None) if report.needs.is_empty() => {
+            "do not take this for ready. Run it without --brief, and tell the user the cause."
+                .into()
+        }
+        (Status::NeedsInput, None) => {
+            let ways: Vec<&str> = report
+                .needs
+                .iter()
+                .map(|&it| briefing::how_to_give(it))
+                .collect();
+            format!("run this again {}.", text::list(&ways, "and"))
+        }
+    }
+}
+
+pub fn launch(report: &LaunchVerdict) -> String {
+    let mut head = format!("{}: {}", report.program, report.verdict);
+    if let Some(reason) = report.reason {
+        head += &format!(" ({reason})");
+    }
+    if let Some(version) = plain_version(report.version.as_deref()) {
+        head += &format!(", version {version}");
+    }
+    let next = match report.verdict {
+        Verdict::Ok => "launch it.",
+        Verdict::Blocked => "do not launch it. Give the user the fix.",
+        Verdict::Unknown => "tell the user that the launch may fail.",
+    };
+    let mut brief = Brief::new(&(head + "."), next);
+    if !report.unset_env.is_empty() {
+        brief.insist(&format!("Unset for it: {}", report.unset_env.join(", ")));
+    }
+    if let Some(fix) = &report.fix {
+        brief.insist(&format!("Fix: {fix}"));
+    }
+    // A warning can name a flag that the launch needs.
+    brief.offer(
+        "Warnings: ",
+        report.warnings.iter().map(|it| quoted(&it.message)),
+    );
+    brief.offer("Detail: ", [quoted(&report.detail)]);
+    brief.finish()
+}

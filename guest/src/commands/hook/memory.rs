@@ -1,0 +1,86 @@
+//! What the hooks of one session remember between their runs, as markers that the host keeps.
+//!
+//! Where there are no markers, every hook says the opening line, and none settles a profile.
+
+use sha2::{Digest, Sha256};
+
+use crate::clients::talk::HookCaller;
+use crate::model::Hook;
+use crate::world::host::Host;
+
+/// Nothing is counted past this.
+const MAX_COUNT: usize = 1000;
+
+pub struct Memory<'a> {
+    host: &'a dyn Host,
+    session: &'a str,
+    caller: HookCaller<'a>,
+}
+
+impl<'a> Memory<'a> {
+    /// `None` when the input names no session. A subagent has a conversation and tools of its own.
+    pub fn open(host: &'a dyn Host, caller: HookCaller<'a>) -> Option<Self> {
+        Some(Self {
+            host,
+            session: caller.session.filter(|_| !caller.is_subagent)?,
+            caller,
+        })
+    }
+
+    /// True for one of the hooks that run at a start of the session.
+    ///
+    /// A session can restart many times with the same input. Each hook therefore counts its own runs, and those that
+    /// have reached the same count are at the same start.
+    pub fn is_first_at_this_start(&self, hook: &Hook) -> bool {
+        let restart = self.caller.restart.unwrap_or_default();
+        let plugin = self.caller.plugin.as_deref().unwrap_or_default();
+        let mut start = 0;
+        if !restart.is_empty() {
+            start = self.count_one(&format!("ran {restart} {plugin} {:?}", hook.profiles));
+        }
+        self.mark(&format!("opened {restart}"), start) != Some(false)
+    }
+
+    pub fn start_waiting(&self, profile: &str) {
+        self.count_one(&format!("waits {profile}"));
+    }
+
+    /// Which of the profile's waits is still open, if any.
+    pub fn open_wait(&self, profile: &str) -> Option<usize> {
+        let latest = self.count(&format!("waits {profile}")).checked_sub(1)?;
+        (!self.is_marked(&format!("settled {profile}"), latest)).then_some(latest)
+    }
+
+    /// True for the one hook that ends the open wait.
+    pub fn settle(&self, profile: &str) -> bool {
+        let end = |wait| self.mark(&format!("settled {profile}"), wait);
+        self.open_wait(profile).and_then(end) == Some(true)
+    }
+
+    fn count(&self, subject: &str) -> usize {
+        (0..MAX_COUNT)
+            .take_while(|&number| self.is_marked(subject, number))
+            .count()
+    }
+
+    /// Gives the count before this one.
+    fn count_one(&self, subject: &str) -> usize {
+        let count = self.count(subject);
+        self.mark(subject, count);
+        count
+    }
+
+    fn mark(&self, subject: &str, number: usize) -> Option<bool> {
+        self.host.mark(&self.marker(subject, number))
+    }
+
+    fn is_marked(&self, subject: &str, number: usize) -> bool {
+        self.host.is_marked(&self.marker(subject, number)) == Some(true)
+    }
+
+    /// A digest is a valid name whatever the session and the subject hold.
+    fn marker(&self, subject: &str, number: usize) -> String {
+        let digest = Sha256::digest(format!("{}\0{subject}", self.session));
+        format!("{digest:x}-{number}")
+    }
+}
