@@ -24,8 +24,8 @@ fn main() -> Result<()> {
         .as_u64()
         .context("grants.json has no memory_bytes")?;
     let engine = wasmtime::Engine::new(&engine_config::for_target(&target, memory_bytes)?)?;
-    let component =
-        fs::read("component/hostsense.wasm").context("run `cargo xtask component` first")?;
+    let component = fs::read("component/hostsense-extended.wasm")
+        .context("run `cargo xtask component` first")?;
     fs::write(
         out.join("hostsense.cwasm"),
         engine.precompile_component(&component)?,

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 /// The world that a [`Session`](crate::Session) asks about.
 ///
 /// Every method defaults to "withheld" or "not known", so an implementation shows only what it writes. Call
-/// [`Live`](crate::Live) for the parts that should come from the real machine. The session keeps secret variables and
-/// credential files from the component whatever these methods return.
+/// [`Live`](crate::Live) for the parts that should come from the real machine. Whatever these methods return, the
+/// session keeps secret variables from the component, and credential files too, but for the few whose keys it looks up.
 #[allow(unused_variables)]
 pub trait Capabilities: Send + Sync + 'static {
     /// The value of an environment variable, or `None` when it is unset.
@@ -34,6 +34,11 @@ pub trait Capabilities: Send + Sync + 'static {
 
     /// The first `limit` bytes of the regular file at a path that [`real_path`](Self::real_path) gave.
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Refusal> {
+        Err(Refusal::Denied)
+    }
+
+    /// Up to `limit` bytes of a client's session record, from `offset`. Only an empty chunk is the end.
+    fn read_record(&self, path: &Path, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
         Err(Refusal::Denied)
     }
 

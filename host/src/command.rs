@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 pub use crate::bindings::exports::hostsense::detect::command::{Handoff, Outcome};
-use crate::caller::Consent;
-pub use crate::grants::{EXPORTS_VARIABLE, MAX_INPUT_BYTES};
+use crate::grants::Consent;
+pub use crate::grants::{EXPORTS_VARIABLE, MAX_INPUT_BYTES, may_be_command};
 use crate::sandbox::Sandbox;
-use crate::{Error, Live, grants};
+use crate::{Error, Live};
 
 /// Runs a command line against the live machine.
 pub fn run(args: &[String], styled: bool) -> Result<Outcome, Error> {
-    let consent = Consent {
-        inputs: grants::named_inputs(args),
-        probe: args.iter().any(|arg| arg == "--probe"),
-    };
+    let consent = Consent::of_command_line(args);
     let sandbox = Sandbox::new(Arc::new(Live));
     sandbox.call(consent, |guest, store| {
         guest

@@ -1,19 +1,31 @@
-//! Turns grants.json into the constants of grants.rs. Only build scripts use it: this crate's and the WASI adapters'.
+//! Turns grants.json into the constants of the `grants` module. Only build scripts use it: this crate's and the WASI adapters'.
 
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+const PATH_LISTS: [&str; 6] = [
+    "credential_files",
+    "manifests",
+    "key_files",
+    "record_files",
+    "program_files",
+    "batch_files",
+];
+
 pub fn constants(grants: &Value) -> Result<String> {
     let mut code = String::new();
-    for name in ["secret_variables", "credential_files", "manifests"] {
-        writeln!(
-            code,
-            "const {}: &[&str] = &{};",
-            name.to_uppercase(),
-            grants[name]
-        )?;
+    writeln!(
+        code,
+        "const SECRET_VARIABLES: &[&str] = &{};",
+        grants["secret_variables"]
+    )?;
+    for name in PATH_LISTS {
+        let patterns: Vec<String> = serde_json::from_value(grants[name].clone())?;
+        let split: Vec<Vec<&str>> = patterns.iter().map(|it| it.split('/').collect()).collect();
+        let slices = format!("{split:?}").replace('[', "&[");
+        writeln!(code, "const {}: Patterns = {slices};", name.to_uppercase())?;
     }
     writeln!(
         code,

@@ -5,22 +5,22 @@ use std::sync::{Arc, LazyLock};
 use wasmtime::component::{HasSelf, Linker};
 use wasmtime::{Store, StoreLimitsBuilder};
 
-use crate::bindings::{Hostsense, HostsensePre};
-use crate::caller::Consent;
+use crate::bindings::{HostsenseExtended, HostsenseExtendedPre};
+use crate::grants::Consent;
 use crate::imports::Imports;
 use crate::{Capabilities, Error, engine_config, grants, precompiled};
 
-static LINKED: LazyLock<Result<HostsensePre<Imports>, Error>> =
+static LINKED: LazyLock<Result<HostsenseExtendedPre<Imports>, Error>> =
     LazyLock::new(|| link().map_err(Error::from_runtime));
 
-fn link() -> wasmtime::Result<HostsensePre<Imports>> {
+fn link() -> wasmtime::Result<HostsenseExtendedPre<Imports>> {
     let component = precompiled::load(engine_config::for_target(
         env!("HOSTSENSE_TARGET"),
         grants::MAX_MEMORY_BYTES,
     )?)?;
     let mut linker = Linker::new(component.engine());
-    Hostsense::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
-    HostsensePre::new(linker.instantiate_pre(&component)?)
+    HostsenseExtended::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
+    HostsenseExtendedPre::new(linker.instantiate_pre(&component)?)
 }
 
 /// What the component may see and spend.
@@ -43,7 +43,7 @@ impl Sandbox {
     pub fn call<T>(
         &self,
         consent: Consent,
-        export: impl FnOnce(&Hostsense, &mut Store<Imports>) -> wasmtime::Result<T>,
+        export: impl FnOnce(&HostsenseExtended, &mut Store<Imports>) -> wasmtime::Result<T>,
     ) -> Result<T, Error> {
         let linked = LINKED.as_ref().map_err(Error::clone)?;
         let limits = StoreLimitsBuilder::new()

@@ -1,4 +1,4 @@
-//! Writes the constants that host/src/grants.rs expects. The provider and the runner share this script.
+//! Writes the constants that host/src/grants expects. The provider and the runner share this script.
 
 use std::path::Path;
 use std::{env, fs};

@@ -50,7 +50,7 @@ def write(folder, name, text="contents"):
 
 
 def test_the_command_holds_the_component_unchanged_and_imports_only_wasi(engine):
-    assert (ROOT / "host/component/hostsense.wasm").read_bytes() in WASI_COMMAND.read_bytes()
+    assert (ROOT / "host/component/hostsense-extended.wasm").read_bytes() in WASI_COMMAND.read_bytes()
     imports = Component.from_file(engine, WASI_COMMAND).type.imports(engine)
     assert {name.split("/")[0] for name in imports} == {"wasi:cli", "wasi:clocks", "wasi:filesystem", "wasi:io"}
 

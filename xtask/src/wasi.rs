@@ -12,7 +12,7 @@ use crate::project::{Project, WASI_TARGET};
 pub fn build(project: &Project) -> Result<PathBuf> {
     let provider = project.build_wasm("hostsense-wasi-provider", WASI_TARGET, "")?;
     let runner = project.build_wasm("hostsense-wasi-runner", WASI_TARGET, "")?;
-    let component = World::Released.file();
+    let component = World::Extended.file();
     let command = project.target.join("hostsense-wasi.wasm");
     cmd!(
         project.sh,

@@ -14,7 +14,13 @@ pub struct Component;
 
 fn request(request: wit::Request) -> Result<Request> {
     let decoded = |given: String| text::decode(given.as_bytes()).unwrap_or(given);
+    let attribute = |name: &str| {
+        let found = request.attributes.iter().rfind(|(key, _)| key == name);
+        found.map(|(_, value)| value.clone())
+    };
     Ok(Request {
+        world: attribute("as"),
+        allow_run: attribute("allow-run").is_some_and(|value| value == "true"),
         snapshot: request.snapshot.map(|given| Named {
             name: "the snapshot".into(),
             text: decoded(given),
@@ -33,7 +39,6 @@ fn request(request: wit::Request) -> Result<Request> {
             .transpose()?
             .unwrap_or_default(),
         explain: request.explain,
-        ..Request::default()
     })
 }
 

@@ -1,9 +1,15 @@
-//! The imports as a [`Host`].
+//! The imports as a [`Host`]. In the released world, the methods that it lacks keep their refusing defaults.
 
 use serde_json::Value;
 
+#[cfg(feature = "extended")]
+use super::extended::{bytes, clock, commands, files, markers, packing, read, read_input};
 use super::hostsense::detect::{caller, env, fs, session, tools};
+#[cfg(not(feature = "extended"))]
+use super::hostsense::detect::{caller::read_input, fs::read};
 use crate::parse::json;
+#[cfg(feature = "extended")]
+use crate::world::host::OwnProgram;
 use crate::world::host::{Entry, Host, Probed, Process, Refusal, Reply, Variable, World};
 
 pub struct Imports;
@@ -14,6 +20,14 @@ fn refusal(refusal: fs::Refusal) -> Refusal {
         fs::Refusal::NotGranted => Refusal::NotGranted,
         fs::Refusal::Unreadable => Refusal::Unreadable,
     }
+}
+
+fn probed(caller::Probed { code, output }: caller::Probed) -> Probed {
+    Probed { code, output }
+}
+
+fn borrowed(words: &[String]) -> Vec<&str> {
+    words.iter().map(String::as_str).collect()
 }
 
 impl World for Imports {
@@ -39,7 +53,7 @@ impl World for Imports {
     }
 
     fn confine(&self, roots: &[String]) {
-        fs::confine(&roots.iter().map(String::as_str).collect::<Vec<_>>());
+        fs::confine(&borrowed(roots));
     }
 
     fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
@@ -57,7 +71,38 @@ impl World for Imports {
     }
 
     fn read(&self, path: &str, _: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
-        fs::read(path, limit as u32).map_err(refusal)
+        read(path, limit as u32).map_err(refusal)
+    }
+
+    #[cfg(feature = "extended")]
+    fn read_keys(&self, path: &str, _: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        files::read_keys(path, limit as u32)
+            .map(bytes)
+            .map_err(refusal)
+    }
+
+    #[cfg(feature = "extended")]
+    fn read_program(&self, path: &str, _: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        files::read_program(path, limit as u32)
+            .map(bytes)
+            .map_err(refusal)
+    }
+
+    #[cfg(feature = "extended")]
+    fn read_record(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
+        files::read_record(path, offset, limit as u32)
+            .map(bytes)
+            .map_err(refusal)
+    }
+
+    #[cfg(feature = "extended")]
+    fn pause(&self, millis: u32) -> bool {
+        clock::pause(millis)
+    }
+
+    #[cfg(feature = "extended")]
+    fn run(&self, argv: &[String], cwd: &str) -> Result<Probed, String> {
+        commands::run(&borrowed(argv), cwd).map(probed)
     }
 
     fn tools(&self) -> Option<Vec<String>> {
@@ -106,7 +151,7 @@ impl World for Imports {
 
 impl Host for Imports {
     fn read_input(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
-        caller::read_input(path, limit as u32)
+        read_input(path, limit as u32)
     }
 
     fn read_line(&self, text: &str) -> Reply {
@@ -118,9 +163,27 @@ impl Host for Imports {
     }
 
     fn probe(&self, program: &str, args: &[&str]) -> Result<Probed, String> {
-        caller::probe(program, args).map(|probed| Probed {
-            code: probed.code,
-            output: probed.output,
-        })
+        caller::probe(program, args).map(probed)
+    }
+
+    #[cfg(feature = "extended")]
+    fn mark(&self, name: &str) -> Option<bool> {
+        markers::mark(name)
+    }
+
+    #[cfg(feature = "extended")]
+    fn is_marked(&self, name: &str) -> Option<bool> {
+        markers::is_marked(name)
+    }
+
+    #[cfg(feature = "extended")]
+    fn own_program(&self) -> Option<OwnProgram> {
+        let packing::Program { name, bytes } = packing::own_program()?;
+        Some(OwnProgram { name, bytes })
+    }
+
+    #[cfg(feature = "extended")]
+    fn write_file(&self, path: &str, bytes: &[u8], executable: bool) -> Result<(), String> {
+        packing::write_file(path, bytes, executable)
     }
 }

@@ -1,10 +1,17 @@
 //! Reads a file or pipe that the caller named, without ever waiting long.
 
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use crate::grants::MAX_INPUT_WAIT_MS;
+
+/// Whether `path` is a pipe, a socket or a device.
+pub fn is_stream(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
 
 pub fn read(path: &str, limit: u64) -> io::Result<Vec<u8>> {
     if path == "-" {

@@ -3,7 +3,7 @@
 mod ancestors;
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::{Capabilities, Entry, Process, Refusal};
@@ -54,16 +54,11 @@ impl Capabilities for Live {
     }
 
     fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Refusal> {
-        let file = open_without_waiting(path).map_err(unreadable)?;
-        let metadata = file.metadata().map_err(unreadable)?;
-        if !metadata.is_file() {
-            return Err(Refusal::Unreadable);
-        }
-        let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
-        file.take(limit as u64)
-            .read_to_end(&mut bytes)
-            .map_err(unreadable)?;
-        Ok(bytes)
+        read_regular(path, 0, limit as u64).map_err(unreadable)
+    }
+
+    fn read_record(&self, path: &Path, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
+        read_regular(path, offset, limit as u64).map_err(unreadable)
     }
 
     fn ancestors(&self) -> Option<Vec<Process>> {
@@ -73,6 +68,21 @@ impl Capabilities for Live {
     fn terminal(&self) -> Option<bool> {
         Some(crate::caller::terminal::is_available())
     }
+}
+
+fn read_regular(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let mut file = open_without_waiting(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(ErrorKind::InvalidInput.into());
+    }
+    if offset > 0 {
+        file.seek(SeekFrom::Start(offset))?;
+    }
+    let expected = metadata.len().saturating_sub(offset).min(limit);
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn unreadable(_: io::Error) -> Refusal {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Session;
 use crate::bindings::api;
+use crate::grants::{Consent, Records};
 use crate::sandbox::Sandbox;
 use crate::{Capabilities, Live, grants};
 
@@ -17,6 +18,8 @@ pub enum Capability {
     Fs,
     /// Ancestor processes.
     Process,
+    /// The client's session record, from which the model's tools and skills are learnt.
+    Record,
 }
 
 /// What a session does with a question.
@@ -41,6 +44,7 @@ pub struct Builder {
     sandbox: Sandbox,
     request: api::Request,
     context: Map<String, Value>,
+    allows_run: bool,
 }
 
 impl Builder {
@@ -58,6 +62,7 @@ impl Builder {
             sandbox: Sandbox::new(Arc::new(Live)),
             request,
             context: Map::new(),
+            allows_run: false,
         }
     }
 
@@ -70,6 +75,18 @@ impl Builder {
     /// Asks about the world in a snapshot, such as `hostsense record` prints, and reads nothing else.
     pub fn snapshot(mut self, json: impl Into<String>) -> Self {
         self.request.snapshot = Some(json.into());
+        self
+    }
+
+    /// Asks about a built-in world, such as `cowork` or `windows`, in place of the live machine.
+    pub fn as_world(mut self, name: impl Into<String>) -> Self {
+        self.request.attributes.push(("as".into(), name.into()));
+        self
+    }
+
+    /// Lets a profile's `run` probes start their commands. Without this they are unknown.
+    pub fn allow_run(mut self) -> Self {
+        self.allows_run = true;
         self
     }
 
@@ -118,6 +135,7 @@ impl Builder {
             Capability::Env => "env",
             Capability::Fs => "fs",
             Capability::Process => "process",
+            Capability::Record => "record",
         }));
         self
     }
@@ -153,11 +171,23 @@ impl Builder {
 
     /// Makes the session. Nothing is read until its first call.
     pub fn build(mut self) -> Session {
+        let denied = self.request.deny.iter().map(String::as_str);
+        let consent = Consent {
+            run: self.allows_run,
+            records: Records::new(denied, self.context.contains_key("hook_input")),
+            ..Consent::default()
+        };
+        if self.allows_run {
+            self.request
+                .attributes
+                .push(("allow-run".into(), "true".into()));
+        }
         self.request.context =
             (!self.context.is_empty()).then(|| Value::Object(self.context).to_string());
         Session {
             sandbox: self.sandbox,
             request: self.request,
+            consent,
             remembered: Mutex::default(),
         }
     }

@@ -9,7 +9,7 @@ pub use builder::{Builder, Capability, Prompting};
 use wasmtime::Store;
 
 use crate::bindings::{api, reports};
-use crate::caller::Consent;
+use crate::grants::Consent;
 use crate::imports::Imports;
 use crate::report::{Detection, Inventory, LaunchVerdict, Lift, Readiness, Response, Vetting};
 use crate::sandbox::Sandbox;
@@ -24,6 +24,8 @@ type Remembered = HashMap<String, Box<dyn Any + Send>>;
 pub struct Session {
     sandbox: Sandbox,
     request: api::Request,
+    /// What every call is allowed.
+    consent: Consent,
     remembered: Mutex<Remembered>,
 }
 
@@ -50,7 +52,7 @@ impl Session {
             "detect".into(),
             |_| true,
             || {
-                self.call(Consent::default(), |guest, store| {
+                self.call(self.consent.clone(), |guest, store| {
                     guest.call_detect(store, &self.request)
                 })
                 .inspect(log_detection)
@@ -64,7 +66,7 @@ impl Session {
             "plugins".into(),
             |_| true,
             || {
-                self.call(Consent::default(), |guest, store| {
+                self.call(self.consent.clone(), |guest, store| {
                     guest.call_plugins(store, &self.request)
                 })
             },
@@ -83,7 +85,7 @@ impl Session {
             };
             let consent = Consent {
                 inputs: vec![check.profile.name.clone()],
-                probe: false,
+                ..self.consent.clone()
             };
             let report: Readiness = self.call(consent, |guest, store| {
                 guest.call_check(store, &check.profile, &request)
@@ -107,8 +109,8 @@ impl Session {
             |_| true,
             || {
                 let consent = Consent {
-                    inputs: vec![],
                     probe: spawn.launch.probe,
+                    ..self.consent.clone()
                 };
                 self.call(consent, |guest, store| {
                     guest.call_spawn(store, &spawn.launch, &self.request)
@@ -120,7 +122,7 @@ impl Session {
     /// Puts a question by the best channel, or returns it for the model to ask.
     pub fn ask(&self, ask: Ask) -> Result<Response, Error> {
         let request = self.answering(&ask.inquiry.id, ask.answer);
-        self.call(Consent::default(), |guest, store| {
+        self.call(self.consent.clone(), |guest, store| {
             guest.call_ask(store, &ask.inquiry, &request)
         })
         .inspect(log_response)
@@ -130,7 +132,7 @@ impl Session {
     /// `abort`, and acting on it is the caller's job.
     pub fn recover(&self, recover: Recover) -> Result<Response, Error> {
         let request = self.answering("recover", recover.answer);
-        self.call(Consent::default(), |guest, store| {
+        self.call(self.consent.clone(), |guest, store| {
             guest.call_recover(store, &recover.failure, &request)
         })
         .inspect(log_response)
@@ -143,7 +145,7 @@ impl Session {
         self.call(
             Consent {
                 inputs,
-                probe: false,
+                ..self.consent.clone()
             },
             |guest, store| guest.call_vet(store, &vet.profile, &vet.submission, &self.request),
         )

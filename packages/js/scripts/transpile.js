@@ -17,7 +17,7 @@ function write(name, content) {
 }
 
 const { about: _, ...grants } = JSON.parse(readFileSync(new URL("wit/grants.json", repository), "utf8"));
-const component = readFileSync(new URL("host/component/hostsense.wasm", repository));
+const component = readFileSync(new URL("host/component/hostsense-extended.wasm", repository));
 // jco is pinned to a release whose glue has no bookkeeping for async components, and so is under half the size.
 const options = /** @type {const} */ ({ name: "bindings", instantiation: "sync", nodejsCompat: false });
 const { files } = await transpile(component, options);

@@ -4,7 +4,8 @@ import type * as Reports from "../generated/interfaces/hostsense-detect-reports.
 import { coreBytes } from "./cores.js";
 import { HostsenseError } from "./error.js";
 import type { Capabilities } from "./host.js";
-import { imports, type Permits } from "./imports.js";
+import { imports } from "./imports/index.js";
+import type { Permits } from "./permits.js";
 
 const compiled = new Map<string, WebAssembly.Module>();
 

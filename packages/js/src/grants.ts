@@ -28,15 +28,36 @@ export function isSecret(variable: string): boolean {
   return grants.secret_variables.some((pattern) => matches(pattern, name));
 }
 
-export function isCredential(path: string): boolean {
-  const text = lowerCase(path).replaceAll("\\", "/");
-  return grants.credential_files.some((pattern) => matches(pattern, text));
+/** Whether the first `count` of `parts` end with the first `length` of `pattern`. */
+function endsWith(parts: string[], count: number, pattern: string[], length: number): boolean {
+  const [part, last] = [parts[count - 1], pattern[length - 1]];
+  if (last === undefined) return true;
+  if (last === "") return count === 1 && part === "";
+  if (last === "**") {
+    for (let kept = count; !endsWith(parts, kept, pattern, length - 1); kept--) {
+      if (kept === 0 || parts[kept - 1] === "..") return false;
+    }
+    return true;
+  }
+  if (part === undefined || part === "..") return false;
+  return matches(last, part) && endsWith(parts, count - 1, pattern, length - 1);
 }
 
-export function isManifest(path: string, os: string): boolean {
-  const name = lowerCase(parts(path, os).at(-1) ?? "");
-  return grants.manifests.some((manifest) => manifest === name);
+function anyOf(patterns: readonly string[]): (path: string) => boolean {
+  const split = patterns.map((pattern) => pattern.split("/"));
+  return (path) => {
+    const parts = lowerCase(path).split(/[\\/]/);
+    return split.some((pattern) => endsWith(parts, parts.length, pattern, pattern.length));
+  };
 }
+
+export const isCredential = anyOf(grants.credential_files);
+export const isManifest = anyOf(grants.manifests);
+export const isKeyFile = anyOf(grants.key_files);
+export const isInRecordPlace = anyOf(grants.record_files);
+export const isJsonLines = anyOf(["*.jsonl"]);
+export const isProgramFile = anyOf(grants.program_files);
+export const isBatchFile = anyOf(grants.batch_files);
 
 /** Whether one real path is at or below another. */
 export function isWithin(path: string, root: string, os: string): boolean {

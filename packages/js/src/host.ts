@@ -13,6 +13,8 @@ export interface Files {
   readFolder(path: string, limit: number): string[];
   /** The content of a regular file. Bytes after the first `limit` are not used. */
   readFile(path: string, limit: number): Uint8Array;
+  /** Up to `limit` bytes of a client's session record, from `offset`. Without this method the record is withheld. */
+  readRecord?(path: string, offset: number, limit: number): Uint8Array;
 }
 
 /** A running program. */
@@ -50,7 +52,20 @@ export interface Host {
   readLine(text: string): Reply;
   /** Runs a program, only when the caller asked for a probe. Throws an error whose message is the cause. */
   probe(program: string, args: string[]): Probed;
+  /** Runs a profile's command in the folder `cwd`, only under `allowRun`. Throws an error whose message is the cause. */
+  run?(program: string, args: string[], cwd: string): Probed;
+  /** Blocks, to wait for a session record that lags. */
+  sleep?(millis: number): void;
 }
 
 /** A host whose capabilities may be missing. What depends on a missing one is unknown. */
-export type Capabilities = Partial<Host>;
+export type Capabilities = Partial<Host & CommandHost>;
+
+/** What only the command line has. */
+interface CommandHost {
+  markers: { mark(name: string): boolean | undefined; isMarked(name: string): boolean | undefined };
+  packing: {
+    ownProgram(): { name: string; bytes: Uint8Array };
+    writeFile(path: string, bytes: Uint8Array, executable: boolean): void;
+  };
+}

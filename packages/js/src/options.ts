@@ -32,6 +32,8 @@ export interface Snapshot extends Context {
 export interface Options {
   /** A world to read in place of the host's, as an object or as JSON text. */
   snapshot?: Snapshot | string | undefined;
+  /** A built-in world, such as `cowork` or `windows`, to answer for in place of the host's. */
+  as?: string | undefined;
   /** What only the caller knows. Other keys are ignored. */
   context?: Context | undefined;
   /** Stands in for `context.tools`. */
@@ -39,7 +41,7 @@ export interface Options {
   /** Stands in for `context.skills`. */
   skills?: readonly string[] | undefined;
   /** Capabilities to withhold. What depends on one becomes unknown. */
-  deny?: readonly ("env" | "fs" | "process")[] | undefined;
+  deny?: readonly ("env" | "fs" | "process" | "record")[] | undefined;
   /** Whether to give the reasons that are otherwise kept quiet. */
   explain?: boolean | undefined;
   /** Capabilities to use in place of the defaults. */
@@ -49,13 +51,10 @@ export interface Options {
 /** A built-in name, a path to a `.toml` file, or TOML text with a name for error messages. */
 export type Profile = string | { source: string; name?: string };
 
-export interface CheckOptions extends Options {
+/** What a call takes if it may have a question for the user. */
+export interface QuestionOptions extends Options {
   /** Answers to earlier questions, by question id. */
   answers?: Readonly<Record<string, string>> | undefined;
-  /** Values for the settings that the profile declares. */
-  settings?: Readonly<Record<string, string>> | undefined;
-  /** Narrows the integrations to those that serve this task. */
-  task?: string | undefined;
   /**
    * `return` (the default) hands a question back in the report. `auto` puts it on the terminal when a person is
    * there, `terminal` always does, and `off` takes its default.
@@ -63,9 +62,47 @@ export interface CheckOptions extends Options {
   prompting?: "return" | "auto" | "terminal" | "off" | undefined;
 }
 
+export interface CheckOptions extends QuestionOptions {
+  /** Values for the settings that the profile declares. */
+  settings?: Readonly<Record<string, string>> | undefined;
+  /** Narrows the integrations to those that serve this task. */
+  task?: string | undefined;
+  /** Whether the profile's `run` probes may start their commands. Without this they are unknown. */
+  allowRun?: boolean | undefined;
+}
+
 export interface SpawnOptions extends Options {
   /** The version of a bundled copy, in place of the one on PATH. */
   targetVersion?: string | undefined;
   /** Whether the program may be run, to ask for its version and login. */
   probe?: boolean | undefined;
+}
+
+/** A choice's id, alone or with words for the user. */
+export type ChoiceGiven = string | { id: string; label?: string; description?: string };
+
+export interface AskOptions extends QuestionOptions {
+  /** The question's key in `answers`. The default is `choice`. */
+  id?: string | undefined;
+  /** The id of the choice to take when nobody can answer. */
+  default?: string | undefined;
+}
+
+/** The question's key in `answers` is `recover`. */
+export interface RecoverOptions extends QuestionOptions {
+  /** The fix that the choice `auto-fix` stands for. */
+  suggestion?: string | undefined;
+  /** What was tried already. */
+  previousFixes?: readonly string[] | undefined;
+  /** The id of the choice to take when nobody can answer. */
+  default?: string | undefined;
+}
+
+export interface VetOptions extends Options {
+  /** A JSON file of the built-in search results, to drop duplicates of. */
+  against?: string | undefined;
+  /** The format that a figure claims, in place of its extension. */
+  format?: string | undefined;
+  /** Sees a result that passed the profile's rules, and returns its objection if it has one. */
+  validator?: ((path: string) => string | undefined) | undefined;
 }

@@ -1,6 +1,6 @@
 // Checks options for callers without a type checker: a misspelt `snapshot` must not mean "read this machine".
 import { HostsenseError } from "./error.js";
-import type { CheckOptions, Options, SpawnOptions } from "./options.js";
+import type { AskOptions, CheckOptions, Options, QuestionOptions, RecoverOptions, SpawnOptions, VetOptions } from "./options.js";
 
 type Rule = [expected: string, test: (value: unknown) => boolean];
 
@@ -16,6 +16,7 @@ const table: Rule = ["an object of strings", (value) => isObject(value) && Objec
 
 const common: Record<keyof Options, Rule> = {
   snapshot: ["an object or JSON text", (value) => isText(value) || isObject(value)],
+  as: text,
   context: object,
   tools: list,
   skills: list,
@@ -23,15 +24,24 @@ const common: Record<keyof Options, Rule> = {
   explain: flag,
   host: object,
 };
-const check: Record<keyof CheckOptions, Rule> = {
-  ...common,
-  answers: table,
-  settings: table,
-  task: text,
-  prompting: text,
-};
+const question: Record<keyof QuestionOptions, Rule> = { ...common, answers: table, prompting: text };
+const check: Record<keyof CheckOptions, Rule> = { ...question, settings: table, task: text, allowRun: flag };
 const spawn: Record<keyof SpawnOptions, Rule> = { ...common, targetVersion: text, probe: flag };
-const calls = { detect: common, plugins: common, check, spawn };
+const ask: Record<keyof AskOptions, Rule> = { ...question, id: text, default: text };
+const recover: Record<keyof RecoverOptions, Rule> = { ...question, suggestion: text, previousFixes: list, default: text };
+const vet: Record<keyof VetOptions, Rule> = {
+  ...common,
+  against: text,
+  format: text,
+  validator: ["a function", (value) => typeof value === "function"],
+};
+const calls = { detect: common, plugins: common, check, spawn, ask, recover, vet };
+
+/** `values` holds a call's arguments by the names that an error gives them. */
+export function requireText(call: keyof typeof calls, values: Record<string, unknown>): void {
+  const wrong = Object.keys(values).find((name) => !isText(values[name]));
+  if (wrong) throw new HostsenseError("usage", `${call} needs a string as ${wrong}`);
+}
 
 export function validate(call: keyof typeof calls, options: unknown): void {
   const rules = new Map(Object.entries(calls[call]));

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from 
 import { join } from "node:path";
 import { test } from "node:test";
 import { grants, needs, output, scratch, which } from "./support/index.js";
-import { commandPermits, imports, machine, probe } from "./support/internals.js";
+import { commandPermits, imports, machine, probe, start } from "./support/internals.js";
 
 const { limits } = grants;
 const ALL = 2 ** 32 - 1;
@@ -58,6 +58,19 @@ test("a credential file can be seen and never read", (t) => {
     assert.deepEqual(fs.stat(join(root, name)), { tag: "file" });
     refused("not-granted", () => fs.read(join(root, name), ALL));
     assert.equal(text(fs.read(join(root, "notes.md"), ALL)), "hello");
+  }
+});
+
+test("a pattern matches the last parts of a path", () => {
+  const fs = open("fs", { fs: { realPath: (path) => path, readFile: () => Buffer.from("hello") } });
+  fs.confine(["/app"]);
+  const manifests = ["/a/.git/HEAD", "/a/commands/b.md", "/a/commands/b/c/d.md", "C:\\a\\.git\\HEAD"];
+  for (const path of [...manifests, "/app/services/accounting/package.json", "/app/proc/notes.md"]) {
+    assert.equal(text(fs.read(path, ALL)), "hello");
+  }
+  const credentials = ["/proc/1/package.json", "/app/my-service-account.json", "/app/.aws/sso/cache/notes.md"];
+  for (const path of [...credentials, "/a/HEAD", "/a/git/HEAD", "/a/commands/../diary.md"]) {
+    refused("not-granted", () => fs.read(path, ALL));
   }
 });
 
@@ -176,5 +189,5 @@ test("a probed program's output is cut, and one that never ends is killed", (t) 
     sleeper: `#!/bin/sh\ntrap '' TERM\n'${which("sleep")}' 9999 &\nwait\n`,
   });
   assert.deepEqual(probe(`${root}/talker`, []), { code: 0, output: " ".repeat(4096) });
-  assert.deepEqual(probe(`${root}/sleeper`, [], 200), { code: undefined, output: "" });
+  assert.deepEqual(start(`${root}/sleeper`, [], { timeout: 200, outputBytes: 99 }), { code: undefined, output: "" });
 });

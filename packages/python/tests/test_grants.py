@@ -9,9 +9,10 @@ import sys
 import pytest
 
 from hostsense import _ancestors, _imports
-from hostsense._caller import Consent
+from hostsense._caller import Caller
+from hostsense._consent import Consent
 from hostsense._files import NOT_GRANTED, UNREADABLE, Files
-from hostsense._grants import LIMITS, named_inputs
+from hostsense._grants import LIMITS, may_read
 from hostsense._values import Case, Err, Ok, Some
 
 REFUSED = Err("not granted")
@@ -22,14 +23,14 @@ ALL = 2**32 - 1
 def files(home):
     """Confined to the folder `project`."""
     (home / "project").mkdir()
-    files = Files()
+    files = Files(Consent())
     files.confine([str(home / "missing"), str(home / "project")])
     return files
 
 
 @pytest.fixture
 def env():
-    return _imports.live(Consent())["env"]
+    return _imports.live(Consent())["detect/env"]
 
 
 @pytest.mark.parametrize("name", ["ANTHROPIC_API_KEY", "turso_auth_token", "DB-PASS", "AWS_ACCESS_KEY_ID", "apiKey"])
@@ -49,7 +50,7 @@ def test_another_variable_is_given_as_text(env, monkeypatch, name):
 
 def test_only_manifests_are_read_outside_the_first_confinement(files, home, write):
     inside, outside = write("project/notes.md"), write("project-2/notes.md")
-    assert Files().read(inside, ALL) == NOT_GRANTED
+    assert Files(Consent()).read(inside, ALL) == NOT_GRANTED
     files.confine([str(home)])
     assert files.read(inside, ALL) == Ok(b"contents")
     assert files.read(outside, ALL) == NOT_GRANTED
@@ -108,18 +109,24 @@ def test_a_deleted_working_directory_is_unknown(files, home):
 def test_a_read_stops_at_the_smaller_limit(files, write):
     path = write("project/huge")
     os.truncate(path, 4 << 30)
-    assert files.read(path, 3) == Consent([path]).read_input(path, 3) == Ok(b"con")
+    assert files.read(path, 3) == Caller(Consent([path])).read_input(path, 3) == Ok(b"con")
     assert len(files.read(path, ALL).value) == LIMITS["file_bytes"] + 1
 
 
-def test_an_input_is_read_up_to_the_limit_and_refused_past_it(write):
+def test_an_input_is_read_to_one_past_the_limit(write):
     path = write("input")
-    consent = Consent([path, "/dev/zero"])
-    os.truncate(path, LIMITS["input_bytes"])
-    assert len(consent.read_input(path, ALL).value) == LIMITS["input_bytes"]
-    os.truncate(path, LIMITS["input_bytes"] + 1)
-    too_large = Err("it is larger than the limit of 32768 KiB")
-    assert consent.read_input(path, ALL) == consent.read_input("/dev/zero", ALL) == too_large
+    os.truncate(path, 4 << 30)
+    for name in (path, "/dev/zero"):
+        assert len(Caller(Consent([name])).read_input(name, ALL).value) == LIMITS["input_bytes"] + 1
+
+
+def test_a_pattern_matches_the_last_parts_of_a_path():
+    manifests = ["/a/.git/HEAD", "/a/commands/b.md", "/a/commands/b/c/d.md", r"C:\a\.git\HEAD"]
+    for path in [*manifests, "/app/services/accounting/package.json", "/app/proc/notes.md"]:
+        assert may_read(path, path, ["/app"]), path
+    credentials = ["/proc/1/package.json", "/app/my-service-account.json", "/app/.aws/sso/cache/notes.md"]
+    for path in [*credentials, "/a/HEAD", "/a/git/HEAD", "/a/commands/../diary.md"]:
+        assert not may_read(path, path, ["/app"]), path
 
 
 def test_a_listing_stops_one_past_the_limit(files, home, write, monkeypatch):
@@ -132,10 +139,10 @@ def test_a_listing_stops_one_past_the_limit(files, home, write, monkeypatch):
 
 def test_only_a_named_input_is_read(write):
     named, other = write("a=b.json"), write("other.json")
-    consent = Consent(named_inputs(["detect", f"--context={named}"]))
-    assert consent.read_input(other, ALL) == consent.read_input("-", ALL) == REFUSED
-    assert consent.read_input(named, ALL) == Ok(b"contents")
-    assert "-" in named_inputs(["hook"])
+    caller = Caller(Consent.of_command_line(["detect", f"--context={named}"]))
+    assert caller.read_input(other, ALL) == caller.read_input("-", ALL) == REFUSED
+    assert caller.read_input(named, ALL) == Ok(b"contents")
+    assert "-" in Consent.of_command_line(["hook"]).inputs
 
 
 def test_a_silent_pipe_has_ended(monkeypatch):
@@ -143,7 +150,7 @@ def test_a_silent_pipe_has_ended(monkeypatch):
     reading, writing = os.pipe()
     os.write(writing, b"so far")
     path = f"/dev/fd/{reading}"
-    assert Consent([path]).read_input(path, ALL) == Ok(b"so far")
+    assert Caller(Consent([path])).read_input(path, ALL) == Ok(b"so far")
     os.close(reading)
     os.close(writing)
 
@@ -151,7 +158,7 @@ def test_a_silent_pipe_has_ended(monkeypatch):
 def test_a_terminal_is_not_input():
     master, slave = os.openpty()
     path = os.ttyname(slave)
-    assert Consent([path]).read_input(path, ALL) == Err("it is a terminal")
+    assert Caller(Consent([path])).read_input(path, ALL) == Err("it is a terminal")
     os.close(master)
     os.close(slave)
 
@@ -168,13 +175,13 @@ def program(write):
 
 def test_a_probe_needs_consent_and_harmless_arguments(program, home):
     path = program('touch started; echo "$@"; exit 7')
-    assert Consent().probe(path, ["--version"]) == Consent(may_probe=True).probe(path, ["-p", "hello"]) == REFUSED
+    assert Caller(Consent()).probe(path, ["--version"]) == Caller(Consent(probe=True)).probe(path, ["-p", "hello"]) == REFUSED
     assert not (home / "started").exists()
-    assert Consent(may_probe=True).probe(path, ["auth", "status"]) == Ok({"code": Some(7), "output": "auth status\n"})
+    assert Caller(Consent(probe=True)).probe(path, ["auth", "status"]) == Ok({"code": Some(7), "output": "auth status\n"})
 
 
 def test_a_probe_keeps_the_start_of_a_long_output(program):
-    probed = Consent(may_probe=True).probe(program("yes | head -c 1000000"), ["--version"])
+    probed = Caller(Consent(probe=True)).probe(program("yes | head -c 1000000"), ["--version"])
     assert probed == Ok({"code": Some(0), "output": "y\n" * 2048})
 
 
@@ -182,7 +189,7 @@ def test_a_probe_that_hangs_is_killed_with_its_children(program, home, monkeypat
     monkeypatch.setitem(LIMITS, "probe_ms", 2000)
     os.mkfifo(home / "held")
     held = os.open(home / "held", os.O_RDONLY | os.O_NONBLOCK)
-    probed = Consent(may_probe=True).probe(program("sleep 600 3>held & echo started; wait"), ["--version"])
+    probed = Caller(Consent(probe=True)).probe(program("sleep 600 3>held & echo started; wait"), ["--version"])
     assert probed == Ok({"code": None, "output": "started\n"})
     # The FIFO ends only when the grandchild that holds it open is gone.
     select.select([held], [], [], 60)

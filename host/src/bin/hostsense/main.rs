@@ -8,7 +8,9 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
+use hostsense::ErrorKind;
 use hostsense::command::{self, Handoff};
+use serde_json::json;
 
 const WRONG_CALL: u8 = 2;
 
@@ -17,15 +19,27 @@ fn main() -> ExitCode {
         .skip(1)
         .map(|arg| arg.to_string_lossy().into_owned())
         .collect();
-    ExitCode::from(run(&args).unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "error: {error:#}");
-        // An agent reads exit code 2 from a hook as a veto.
-        if args.first().is_some_and(|command| command == "hook") {
-            0
-        } else {
-            WRONG_CALL
+    ExitCode::from(run(&args).unwrap_or_else(|error| complain(&error, &args)))
+}
+
+/// Reports a failure that the component could not, and gives the exit code.
+fn complain(error: &anyhow::Error, args: &[String]) -> u8 {
+    let is_hook = command::may_be_command("hook", args);
+    let wants_json = !is_hook && args.iter().any(|arg| arg == "--json");
+    let _ = match error.downcast_ref::<hostsense::Error>() {
+        Some(stopped) if wants_json && stopped.kind() == ErrorKind::Sandbox => {
+            let error =
+                json!({"kind": "sandbox", "message": stopped.message(), "hint": stopped.hint()});
+            writeln!(
+                io::stdout(),
+                "{:#}",
+                json!({"schema": 1, "error": error, "warnings": []})
+            )
         }
-    }))
+        _ => writeln!(io::stderr(), "error: {error:#}"),
+    };
+    // An agent reads exit code 2 from a hook as a veto.
+    if is_hook { 0 } else { WRONG_CALL }
 }
 
 fn run(args: &[String]) -> Result<u8> {
@@ -53,20 +67,18 @@ fn run(args: &[String]) -> Result<u8> {
 }
 
 fn append_exports(exports: &str) -> Result<()> {
-    match std::env::var_os(command::EXPORTS_VARIABLE) {
-        Some(path) if !path.is_empty() && !exports.is_empty() => File::options()
-            .append(true)
-            .create(true)
-            .open(&path)
-            .and_then(|mut file| file.write_all(exports.as_bytes()))
-            .with_context(|| {
-                format!(
-                    "cannot append to {path:?}, which {} names",
-                    command::EXPORTS_VARIABLE
-                )
-            }),
-        _ => Ok(()),
+    let variable = command::EXPORTS_VARIABLE;
+    let path = std::env::var_os(variable).unwrap_or_default();
+    if path.is_empty() || exports.is_empty() {
+        return Ok(());
     }
+    let mut options = File::options();
+    // A FIFO would otherwise keep the hook waiting for a reader.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let file = options.append(true).create(true).open(&path);
+    file.and_then(|mut file| file.write_all(exports.as_bytes()))
+        .with_context(|| format!("cannot append to {path:?}, which {variable} names"))
 }
 
 fn carry_out(handoff: &Handoff) -> Result<()> {
@@ -75,6 +87,6 @@ fn carry_out(handoff: &Handoff) -> Result<()> {
         "mcp" => mcp::serve(&handoff.options),
         #[cfg(not(feature = "mcp"))]
         "mcp" => bail!("this build has no MCP server; install it with the `mcp` feature"),
-        other => bail!("`{other}` is part of the npm package; run `npx hostsense {other}`"),
+        other => bail!("`{other}` needs to read this program's own file, and cannot"),
     }
 }

@@ -5,8 +5,12 @@ import { exportsVariable } from "../grants.js";
 import { builtin, fs } from "../node/builtins.js";
 import { cause, errorCode, isTerminal, withFile, writeAll } from "../node/io.js";
 import { machine } from "../node/machine.js";
+import { mayBeCommand } from "../permits.js";
+import { program } from "./cores.js";
+import { isMarked, mark } from "./markers.js";
 import { pack } from "./pack.js";
 import { quote } from "./quote.js";
+import { replace } from "./replace.js";
 import { run } from "./run.js";
 
 const STDOUT = 1;
@@ -16,6 +20,12 @@ const OLDEST_NODE = 20;
 // For a short run: validate only the functions that are called, and optimise only in a long one, since exit would
 // wait for the optimiser. The library leaves the engine of its embedder alone.
 const ENGINE_FLAGS = "--wasm-lazy-validation --wasm-tiering-budget=200000000";
+
+const host = {
+  ...machine,
+  markers: { mark, isMarked },
+  packing: { ownProgram: () => ({ name: "hostsense.mjs", bytes: program }), writeFile: replace },
+};
 
 function write(descriptor: number, text: string): void {
   if (!text) return;
@@ -34,9 +44,9 @@ function appendExports(lines: string): void {
   if (!path || !lines) return;
   const { O_APPEND, O_CREAT, O_WRONLY } = fs.constants;
   try {
-    withFile(path, (descriptor) => writeAll(descriptor, lines), O_WRONLY | O_APPEND | O_CREAT);
+    withFile(path, (descriptor) => fs.writeFileSync(descriptor, lines), O_WRONLY | O_APPEND | O_CREAT);
   } catch (error) {
-    throw new Error(`cannot append to ${quote(path)}, which ${exportsVariable} names: ${cause(error)}`);
+    write(STDERR, `warning: cannot append to ${quote(path)}, which ${exportsVariable} names: ${cause(error)}\n`);
   }
 }
 
@@ -57,7 +67,7 @@ function json(value: object): string {
 
 function complain(error: unknown, asJson: boolean): void {
   const { kind, message, hint } = error instanceof HostsenseError ? error : explain(error);
-  if (asJson && error instanceof HostsenseError) write(STDOUT, json({ error: { kind, message, hint } }));
+  if (asJson && error instanceof HostsenseError) write(STDOUT, json({ error: { kind, message, hint }, warnings: [] }));
   else write(STDERR, `error: ${message}${hint ? `\n hint: ${hint}` : ""}\n`);
 }
 
@@ -70,14 +80,14 @@ function explain(error: unknown): HostsenseError {
 function main(args: string[]): number {
   try {
     builtin("node:v8").setFlagsFromString(ENGINE_FLAGS);
-    const outcome = run(machine, args, isTerminal(STDOUT));
+    const outcome = run(host, args, isTerminal(STDOUT));
     write(STDERR, outcome.stderr);
     write(STDOUT, outcome.stdout);
     appendExports(outcome.exports);
     if (outcome.handoff) carryOut(outcome.handoff);
     return outcome.code;
   } catch (error) {
-    const isHook = args[0] === "hook";
+    const isHook = mayBeCommand("hook", args);
     complain(error, !isHook && args.includes("--json"));
     // An agent reads exit code 2 from a hook as a veto.
     return isHook ? 0 : WRONG_CALL;

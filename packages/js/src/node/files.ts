@@ -39,12 +39,21 @@ export const files: Files = {
     }
   },
 
-  readFile: (path, limit) =>
-    withFile(path, (descriptor) => {
-      if (!fs.fstatSync(descriptor).isFile()) throw new Error("it is not a regular file");
-      return readUpTo(descriptor, limit);
+  readFile: (path, limit) => withRegularFile(path, (descriptor) => readUpTo(descriptor, limit)),
+
+  readRecord: (path, offset, limit) =>
+    withRegularFile(path, (descriptor) => {
+      const chunk = Buffer.allocUnsafe(limit);
+      return chunk.subarray(0, fs.readSync(descriptor, chunk, 0, limit, offset));
     }),
 };
+
+function withRegularFile<T>(path: string, action: (descriptor: number) => T): T {
+  return withFile(path, (descriptor) => {
+    if (!fs.fstatSync(descriptor).isFile()) throw new Error("it is not a regular file");
+    return action(descriptor);
+  });
+}
 
 function lstat(path: string) {
   try {

@@ -32,6 +32,10 @@ export function withFile<T>(path: string, action: (descriptor: number) => T, acc
   }
 }
 
+export function sleep(millis: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, millis);
+}
+
 /** Repeats a read or write while it would block. After `waitMs` of that, gives 0. */
 export function whenReady(transfer: () => number, waitMs = Number.POSITIVE_INFINITY): number {
   for (let waited = 0; ; waited += POLL_MS) {
@@ -41,7 +45,7 @@ export function whenReady(transfer: () => number, waitMs = Number.POSITIVE_INFIN
       if (errorCode(error) === "EOF") return 0; // How a pipe ends on Windows.
       if (errorCode(error) !== "EAGAIN") throw error;
       if (waited >= waitMs) return 0;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+      sleep(POLL_MS);
     }
   }
 }

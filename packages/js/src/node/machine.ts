@@ -1,8 +1,9 @@
 import type { Host } from "../host.js";
 import { files } from "./files.js";
 import { readInput } from "./input.js";
-import { probe } from "./probe.js";
+import { sleep } from "./io.js";
 import { ancestors } from "./processes.js";
+import { probe, run } from "./programs.js";
 import { readLine, terminal } from "./terminal.js";
 
 const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macos", win32: "windows" };
@@ -19,4 +20,6 @@ export const machine: Host = {
   readInput,
   readLine,
   probe,
+  run,
+  sleep,
 };

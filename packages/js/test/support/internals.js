@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const modules = ["imports", "node/machine", "node/probe"];
+const modules = ["imports/index", "permits", "node/machine", "node/programs", "cli/markers", "cli/replace"];
 const { outputFiles } = await build({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}.js";`).join("\n"),
@@ -14,6 +14,6 @@ const { outputFiles } = await build({
   write: false,
 });
 
-export const { imports, commandPermits, machine, probe } = await import(
+export const { imports, commandPermits, machine, probe, start, mark, isMarked, replace } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 from . import _imports, _sandbox
-from ._caller import Consent
+from ._consent import Consent
 from ._error import HostsenseError
 from ._system import text
 from ._values import Err, Some
@@ -38,7 +39,9 @@ class Options(TypedDict, total=False):
     """The object that a hook got on standard input."""
     snapshot: Mapping[str, Any] | str | None
     """A whole world, parsed or as JSON text, to read in place of this machine."""
-    deny: Sequence[Literal["env", "fs", "process"]] | None
+    as_world: str | None
+    """A built-in world, such as `cowork` or `windows`, to answer for in place of this machine."""
+    deny: Sequence[Literal["env", "fs", "process", "record"]] | None
     """Capabilities to withhold. What depended on them becomes unknown."""
     answers: Mapping[str, str] | None
     """Answers to earlier questions, by question id."""
@@ -64,13 +67,15 @@ def check(
     source: str | None = None,
     settings: Mapping[str, str] | None = None,
     task: str | None = None,
+    allow_run: bool = False,
     **options: Unpack[Options],
 ) -> Readiness:
     """The provider, integrations and preflight checks of one product.
 
     `profile` is a built-in name or the path of a TOML file; with the TOML text as `source`, it is the name in errors.
+    Only `allow_run` lets the profile's `run` probes start their commands.
     """
-    consent = Consent(inputs=[_path(profile)])
+    consent = Consent(inputs=[_path(profile)], run=allow_run is True)
     return cast(Readiness, _call("check", [_profile(profile, source, settings, task)], options, consent))
 
 
@@ -79,7 +84,7 @@ def spawn(
 ) -> LaunchVerdict:
     """Whether launching the agent `program` from here will work. Only `probe` ever starts it."""
     launch = _record(program=_string(program), target_version=_optional(target_version), probe=bool(probe))
-    return cast(LaunchVerdict, _call("spawn", [launch], options, Consent(may_probe=bool(probe))))
+    return cast(LaunchVerdict, _call("spawn", [launch], options, Consent(probe=bool(probe))))
 
 
 def ask(
@@ -152,15 +157,19 @@ def vet(
 def _call(name: str, args: list[object], options: Options, consent: Consent = _NO_CONSENT) -> Any:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"{name}() got an unexpected keyword argument {unknown[0]!r}")
-    result = _sandbox.bundled().call(f"api.{name}", [*args, _request(options)], _imports.live(consent), _RESULT_FIELDS)
+    request = _request(options, consent.run)
+    has_hook_input = options.get("hook_input") is not None
+    consent = dataclasses.replace(consent, denied=options.get("deny") or (), has_hook_input=has_hook_input)
+    result = _sandbox.bundled().call(f"detect/api.{name}", [*args, request], _imports.live(consent), _RESULT_FIELDS)
     if isinstance(result, Err):
         raise HostsenseError(**result.value)
     return json.loads(result.value["json"])
 
 
-def _request(options: Options) -> dict[str, object]:
+def _request(options: Options, allow_run: bool) -> dict[str, object]:
     context = {key: value for key, value in options.items() if key in _CONTEXT_KEYS and value is not None}
     snapshot = options.get("snapshot")
+    attributes = {"as": options.get("as_world"), "allow-run": "true" if allow_run else None}
     return _record(
         snapshot=_optional(_json(snapshot) if isinstance(snapshot, Mapping) else snapshot),
         context=_optional(_json(context) if context else None),
@@ -168,6 +177,7 @@ def _request(options: Options) -> dict[str, object]:
         answers=_pairs(options.get("answers") or {}),
         prompting=_optional(options.get("prompting") or "return"),
         explain=bool(options.get("explain")),
+        attributes=_pairs({name: value for name, value in attributes.items() if value is not None}),
     )
 
 
@@ -180,8 +190,8 @@ def _profile(
     return _record(name=_path(name), source=_optional(source), settings=_pairs(settings or {}), task=_optional(task))
 
 
-def _record(**fields: object) -> dict[str, object]:
-    return {**{name.replace("_", "-"): value for name, value in fields.items()}, "attributes": []}
+def _record(attributes: Sequence[tuple[str, str]] = (), **fields: object) -> dict[str, object]:
+    return {**{name.replace("_", "-"): value for name, value in fields.items()}, "attributes": list(attributes)}
 
 
 def _json(value: object) -> str:

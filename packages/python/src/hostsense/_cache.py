@@ -19,6 +19,8 @@ from pathlib import Path
 import wasmtime
 from wasmtime.component import Component
 
+from ._system import cache_folder
+
 _SUFFIX = ".compiled"
 _CHECKSUM_BYTES = 32
 _KEEP_SECONDS = 30 * 24 * 60 * 60
@@ -42,8 +44,7 @@ def load(engine: wasmtime.Engine, wasm: bytes) -> Component:
 def _entry(wasm: bytes) -> Path | None:
     """Where this build belongs, or `None` if there is no private folder to keep it in."""
     try:
-        folder = _base() / "hostsense"
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = cache_folder()
         status = folder.lstat()
     except (OSError, RuntimeError):
         return None
@@ -52,17 +53,6 @@ def _entry(wasm: bytes) -> Path | None:
     # Each install of wasmtime has its own entry, so two virtual environments do not overwrite each other's.
     builder = os.fsencode(f"{wasmtime.__file__} {platform.machine()}")
     return folder / (hashlib.sha256(wasm + builder).hexdigest()[:32] + _SUFFIX)
-
-
-def _base() -> Path:
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
-    named = Path(os.environ.get(variable, ""))
-    if named.is_absolute():
-        return named
-    home = Path.home()
-    if not (home.is_absolute() and home.is_dir()):
-        raise RuntimeError("no home folder")
-    return home / ("Library/Caches" if sys.platform == "darwin" else ".cache")
 
 
 def _is_private(status: os.stat_result) -> bool:

@@ -1,4 +1,4 @@
-"""The `caller` import: what the component may do only because the caller asked for it."""
+"""The `caller` and `commands` imports: what the component may do only because the caller asked for it."""
 
 from __future__ import annotations
 
@@ -10,17 +10,15 @@ import stat
 import subprocess
 import sys
 import threading
-from collections.abc import Collection
-from dataclasses import dataclass
 
 from . import _grants
+from ._consent import Consent
 from ._grants import LIMITS
 from ._system import open_without_waiting, text
 from ._values import Err, Ok, optional
 
 NOT_GRANTED = Err("not granted")
 
-_OUTPUT_BYTES = 4096
 _CHUNK_BYTES = 1 << 16
 _CAUSES: dict[type[Exception], str] = {
     FileNotFoundError: "no such file",
@@ -30,33 +28,29 @@ _CAUSES: dict[type[Exception], str] = {
 }
 
 
-@dataclass(frozen=True)
-class Consent:
-    """What one call's arguments allow."""
+class Caller:
+    """What one export call may do on the caller's word."""
 
-    inputs: Collection[str] = ()
-    may_probe: bool = False
+    def __init__(self, consent: Consent) -> None:
+        self._consent = consent
 
     def read_input(self, path: str, limit: int) -> Ok | Err:
-        if path not in self.inputs:
+        if path not in self._consent.inputs:
             return NOT_GRANTED
         try:
-            data = _read_input(path, min(limit, LIMITS["input_bytes"] + 1))
+            return Ok(_read_input(path, min(limit, LIMITS["input_bytes"] + 1)))
         except (OSError, ValueError) as error:
             return Err(cause(error))
-        if len(data) > LIMITS["input_bytes"]:
-            # The component would refuse it too, but passing it through the C API would first take gigabytes.
-            return Err(f"it is larger than the limit of {LIMITS['input_bytes'] >> 10} KiB")
-        return Ok(data)
 
     def probe(self, program: str, args: list[str]) -> Ok | Err:
-        if not (self.may_probe and _grants.may_probe_with(args)):
+        if not (self._consent.probe and _grants.may_probe_with(args)):
             return NOT_GRANTED
-        try:
-            code, output = _probe(program, args)
-        except (OSError, ValueError) as error:
-            return Err(cause(error))
-        return Ok({"code": optional(code), "output": text(output)})
+        return _outcome([program, *args], None, LIMITS["probe_ms"], LIMITS["probe_output_bytes"])
+
+    def run(self, argv: list[str], cwd: str) -> Ok | Err:
+        if not (argv and self._consent.may_run(argv[0])):
+            return NOT_GRANTED
+        return _outcome(argv, cwd.encode(), LIMITS["run_ms"], LIMITS["run_output_bytes"])
 
 
 def cause(error: Exception) -> str:
@@ -97,11 +91,24 @@ def _read_stream(descriptor: int, limit: int) -> bytes:
     return bytes(data)
 
 
-def _probe(program: str, args: list[str]) -> tuple[int | None, bytes]:
-    """The only place that starts a program."""
-    command = [os.fsdecode(program.encode()), *args]
-    nothing = subprocess.DEVNULL
-    child = subprocess.Popen(command, stdin=nothing, stdout=subprocess.PIPE, stderr=nothing, start_new_session=True)
+def _outcome(argv: list[str], cwd: bytes | None, millis: int, output_bytes: int) -> Ok | Err:
+    try:
+        code, output = _start(argv, cwd, millis, output_bytes)
+    except (OSError, ValueError) as error:
+        return Err(cause(error))
+    return Ok({"code": optional(code), "output": text(output)})
+
+
+def _start(argv: list[str], cwd: bytes | None, millis: int, output_bytes: int) -> tuple[int | None, bytes]:
+    """The only place that starts a program. It gets no input, and ends with its children after `millis`."""
+    child = subprocess.Popen(
+        [os.fsdecode(word.encode()) for word in argv],
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
     output = bytearray()
 
     def drain() -> None:
@@ -109,12 +116,12 @@ def _probe(program: str, args: list[str]) -> tuple[int | None, bytes]:
         with child.stdout:
             # Reads on past the limit, or a talkative program would die of the closed pipe.
             while chunk := os.read(child.stdout.fileno(), _CHUNK_BYTES):
-                output.extend(chunk[: _OUTPUT_BYTES - len(output)])
+                output.extend(chunk[: output_bytes - len(output)])
 
     reader = threading.Thread(target=drain, daemon=True)
     reader.start()
     try:
-        code = child.wait(LIMITS["probe_ms"] / 1000)
+        code = child.wait(millis / 1000)
     except subprocess.TimeoutExpired:
         code = None
     finally:

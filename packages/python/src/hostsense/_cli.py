@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import signal
 import sys
 
 from . import _grants, _imports, _sandbox
-from ._caller import Consent, cause
+from ._caller import cause
+from ._consent import Consent, may_be_command
 from ._error import HostsenseError
-from ._system import text
+from ._system import open_without_waiting, text
 
 _WRONG_CALL = 2
 _STDOUT, _STDERR = 1, 2
 _OUTCOME_FIELDS = {"stdout", "stderr", "code", "exports", "handoff", "command"}
-_ELSEWHERE = {
-    "mcp": "`mcp` is part of the native command; install the `hostsense` crate with Cargo",
-    "pack": "`pack` is part of the npm package; run `npx hostsense pack`",
-}
 
 
 def main() -> int:
@@ -28,17 +26,28 @@ def main() -> int:
     try:
         return _run(args)
     except HostsenseError as error:
-        with contextlib.suppress(OSError):
+        return _complain(error, args)
+
+
+def _complain(error: HostsenseError, args: list[str]) -> int:
+    """Reports a failure that the component could not, and gives the exit code."""
+    is_hook = may_be_command("hook", args)
+    with contextlib.suppress(OSError):
+        if error.kind == "sandbox" and "--json" in args and not is_hook:
+            fields = {"kind": error.kind, "message": error.message, "hint": error.hint}
+            report = {"schema": 1, "error": fields, "warnings": []}
+            _write(_STDOUT, json.dumps(report, indent=2) + "\n")
+        else:
             _write(_STDERR, f"error: {error}\n")
-        # An agent reads exit code 2 from a hook as a veto.
-        return 0 if args[:1] == ["hook"] else _WRONG_CALL
+    # An agent reads exit code 2 from a hook as a veto.
+    return 0 if is_hook else _WRONG_CALL
 
 
 def _run(args: list[str]) -> int:
-    imports = _imports.live(Consent(_grants.named_inputs(args), may_probe="--probe" in args))
+    imports = _imports.live(Consent.of_command_line(args))
     # Python does not switch on a Windows console's escape codes.
     styled = os.isatty(_STDOUT) and sys.platform != "win32"
-    outcome = _sandbox.bundled().call("command.run", [args, styled], imports, _OUTCOME_FIELDS)
+    outcome = _sandbox.bundled().call("detect/command.run", [args, styled], imports, _OUTCOME_FIELDS)
     with contextlib.suppress(OSError):
         _write(_STDERR, outcome["stderr"])
     try:
@@ -50,7 +59,8 @@ def _run(args: list[str]) -> int:
     _append_exports(outcome["exports"])
     if outcome["handoff"]:
         command = outcome["handoff"]["command"]
-        raise HostsenseError("usage", _ELSEWHERE.get(command, f"`{command}` is not part of the Python package"))
+        hint = "use the native command or the npm package"
+        raise HostsenseError("usage", f"`{command}` is not part of the Python package", hint)
     return int(outcome["code"])
 
 
@@ -66,8 +76,9 @@ def _append_exports(exports: str) -> None:
     if not (path and exports):
         return
     try:
-        with open(path, "ab") as file:
+        with open_without_waiting(os.fsencode(path), "ab") as file:
             file.write(exports.encode())
     except OSError as error:
-        message = f"cannot append to {path!r}, which {_grants.EXPORTS_VARIABLE} names: {cause(error)}"
-        raise HostsenseError("usage", message) from error
+        warning = f"warning: cannot append to {path!r}, which {_grants.EXPORTS_VARIABLE} names: {cause(error)}\n"
+        with contextlib.suppress(OSError):
+            _write(_STDERR, warning)

@@ -18,7 +18,7 @@ from ._grants import LIMITS
 from ._imports import Imports
 from ._values import Raw, ffi, lift, lower
 
-_INTERFACE = "hostsense:detect/{}@0.1.0"
+_INTERFACE = "hostsense:{}@0.1.0"
 _NO_FINALIZER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
 _LOADING = threading.Lock()
 
@@ -37,7 +37,7 @@ class Sandbox:
         self._component = _cache.load(self._engine, wasm)
 
     def call(self, export: str, args: Sequence[object], imports: Imports, fields: Container[str] = ()) -> Any:
-        """Calls `INTERFACE.FUNCTION`. Of the records in its result, only the named `fields` are copied out."""
+        """Calls `PACKAGE/INTERFACE.FUNCTION`. Of the records in its result, only the named `fields` are copied out."""
         interface, name = export.split(".")
         index = self._component.get_export_index(name, self._component.get_export_index(_INTERFACE.format(interface)))
         bridge = _Bridge()
@@ -110,7 +110,7 @@ def _stopped(error: wasmtime.WasmtimeError) -> HostsenseError:
 
 @functools.cache
 def _load() -> Sandbox:
-    return Sandbox(Path(__file__).with_name("hostsense.wasm").read_bytes())
+    return Sandbox(Path(__file__).with_name("hostsense-extended.wasm").read_bytes())
 
 
 def bundled() -> Sandbox:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import BinaryIO
+from pathlib import Path
+from typing import BinaryIO, Literal
 
 OS = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
 
@@ -23,7 +24,25 @@ def variable(name: str) -> str | None:
     return None if value is None else text(value)
 
 
-def open_without_waiting(path: bytes) -> BinaryIO:
-    """Opens a file for reading. A plain `open` of a FIFO waits for a writer."""
+def open_without_waiting(path: bytes, mode: Literal["rb", "ab"] = "rb") -> BinaryIO:
+    """A plain `open` of a FIFO waits for its other end."""
     extra = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOCTTY", 0)
-    return open(path, "rb", opener=lambda name, flags: os.open(name, flags | extra))
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags | extra, 0o666))
+
+
+def cache_folder() -> Path:
+    """This package's folder in the user's cache, made if need be. Raises `OSError` or `RuntimeError`."""
+    folder = _user_cache() / "hostsense"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _user_cache() -> Path:
+    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
+    named = Path(os.environ.get(variable, ""))
+    if named.is_absolute():
+        return named
+    home = Path.home()
+    if not (home.is_absolute() and home.is_dir()):
+        raise RuntimeError("no home folder")
+    return home / ("Library/Caches" if sys.platform == "darwin" else ".cache")

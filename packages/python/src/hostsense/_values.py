@@ -1,11 +1,12 @@
 """Component-model values, converted to and from Wasmtime's C API.
 
 `wasmtime.component` has a conversion of its own, which this package cannot use: it has no way to spell the error
-case of `result<option<T>, E>`, it copies a file one byte per Python call, and it shares state between threads.
+case of `result<option<T>, E>`, and it shares state between threads.
 Here the Python value says which case it is, so no type has to be looked up.
 
-    bool, str, int   bool, string, s32 (and u8 or u32 coming back)
-    bytes, list      list<u8>, list<T>
+    bool, str, int   bool, string, s32 (and u8, u32 or u64 coming back)
+    Utf8             string, from bytes that are known to be UTF-8
+    list             list
     tuple, dict      tuple, record with its fields in WIT order
     None, Some       option
     Ok, Err          result
@@ -52,6 +53,11 @@ class Label:
     name: str
 
 
+@dataclass(frozen=True)
+class Utf8:
+    data: bytes
+
+
 def optional(value: object) -> Some | None:
     return None if value is None else Some(value)
 
@@ -71,8 +77,8 @@ def _lowered(value: object) -> tuple[object, str, object]:
             return ffi.WASMTIME_COMPONENT_S32, "s32", value
         case str():
             return ffi.WASMTIME_COMPONENT_STRING, "string", _string(value)
-        case bytes():
-            return ffi.WASMTIME_COMPONENT_LIST, "list", _bytes(value)
+        case Utf8(data):
+            return ffi.WASMTIME_COMPONENT_STRING, "string", _name(data)
         case list():
             return ffi.WASMTIME_COMPONENT_LIST, "list", _sequence("vallist", value)
         case tuple():
@@ -96,7 +102,17 @@ def _lowered(value: object) -> tuple[object, str, object]:
 
 def _string(text: str) -> object:
     # Wasmtime aborts on text that is not UTF-8, so a lone surrogate becomes U+FFFD.
-    return ffi.str_to_capi(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    try:
+        return _name(text.encode())
+    except UnicodeEncodeError:
+        return _string(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _name(data: bytes) -> object:
+    name = ffi.wasm_byte_vec_t()
+    ffi.wasm_byte_vec_new_uninitialized(name, len(data))
+    ctypes.memmove(name.data, data, len(data))
+    return name
 
 
 def _boxed(value: object) -> object:
@@ -126,28 +142,19 @@ def _record(fields: dict[str, object]) -> object:
     return vector
 
 
-def _bytes(data: bytes) -> object:
-    """The C API takes a whole tagged value for each byte. Two strided copies fill them all."""
-    vector = _vector("vallist", len(data))
-    if data:
-        layout = ffi.wasmtime_component_val_t
-        stride = ctypes.sizeof(layout)
-        block = (ctypes.c_char * (stride * len(data))).from_address(ctypes.addressof(vector.data.contents))
-        view = memoryview(block).cast("B")
-        view[layout.kind.offset :: stride] = bytes(ffi.WASMTIME_COMPONENT_U8) * len(data)
-        view[layout.of.offset :: stride] = data
-    return vector
-
-
 def lift(raw: Raw, fields: Container[str] = ()) -> Any:
     """A copy of `raw`. An option becomes its value or `None`, and a record keeps only the named `fields`."""
     kind, of = raw.kind, raw.of
     if kind == ffi.WASMTIME_COMPONENT_STRING.value:
         return _text(of.string)
+    if kind == ffi.WASMTIME_COMPONENT_BOOL.value:
+        return of.boolean
     if kind == ffi.WASMTIME_COMPONENT_U8.value:
         return of.u8
     if kind == ffi.WASMTIME_COMPONENT_U32.value:
         return of.u32
+    if kind == ffi.WASMTIME_COMPONENT_U64.value:
+        return of.u64
     if kind == ffi.WASMTIME_COMPONENT_LIST.value:
         return [lift(item, fields) for item in of.list.data[: of.list.size]]
     if kind == ffi.WASMTIME_COMPONENT_RECORD.value:

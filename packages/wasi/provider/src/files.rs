@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
@@ -67,13 +67,27 @@ impl fs::Guest for Provider {
     }
 
     fn read(path: String, limit: u32) -> Result<Vec<u8>, Refusal> {
-        let path = Path::new(&path);
-        let real = real_path(path).map_err(unreadable)?;
-        if !grants::may_read(path, &real, ROOTS.get().map_or(&[], Vec::as_slice)) {
-            return Err(Refusal::NotGranted);
-        }
-        read_regular(&real, (grants::MAX_FILE_BYTES + 1).min(limit.into())).map_err(unreadable)
+        let roots = ROOTS.get().map_or(&[][..], Vec::as_slice);
+        let limit = (grants::MAX_FILE_BYTES + 1).min(limit.into());
+        read_if(&path, 0, limit, |path, real| {
+            grants::may_read(path, real, roots)
+        })
     }
+}
+
+/// Up to `limit` bytes from `offset`, if `is_granted` says so of the path and its real path.
+pub fn read_if(
+    path: &str,
+    offset: u64,
+    limit: u64,
+    is_granted: impl FnOnce(&Path, &Path) -> bool,
+) -> Result<Vec<u8>, Refusal> {
+    let path = Path::new(path);
+    let real = real_path(path).map_err(unreadable)?;
+    if !is_granted(path, &real) {
+        return Err(Refusal::NotGranted);
+    }
+    read_regular(&real, offset, limit).map_err(unreadable)
 }
 
 /// Many hosts give no working directory, so `PWD` stands in.
@@ -83,14 +97,16 @@ pub fn cwd() -> Option<String> {
 }
 
 /// Looks before it opens, because WASI cannot open a FIFO without waiting for a writer.
-pub fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub fn read_regular(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
     match std::fs::metadata(path)?.file_type() {
         kind if kind.is_dir() => return Err(ErrorKind::IsADirectory.into()),
         kind if !kind.is_file() => return Err(io::Error::other("it is not a regular file")),
         _ => {}
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -13,6 +13,7 @@ pub fn read(path: &str, limit: u64) -> Result<Vec<u8>, String> {
         "-" => read_stdin(limit),
         _ => files::read_regular(
             &Path::new(&files::cwd().unwrap_or_default()).join(path),
+            0,
             limit,
         ),
     };

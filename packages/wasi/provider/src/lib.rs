@@ -1,20 +1,25 @@
-//! The component's five imports, over standard WASI.
+//! The component's imports, over standard WASI.
 //!
 //! The world is what the WASI host gives: a variable or folder that was not given does not exist. Inside that world,
 //! the native host's grants apply too.
 
 #![cfg(target_family = "wasm")]
 
+mod extended;
 mod files;
-#[allow(dead_code, reason = "WASI has no processes to list or probe")]
-#[path = "../../../../host/src/grants.rs"]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "WASI has no processes to list or probe"
+)]
+#[path = "../../../../host/src/grants/mod.rs"]
 mod grants;
 mod input;
 
 #[allow(unsafe_code)]
 mod bindings {
     wit_bindgen::generate!({
-        path: "../../../wit",
+        path: ["../../../wit", "../../../wit/extended"],
         inline: "
             package hostsense:wasi;
             world provider {
@@ -23,6 +28,11 @@ mod bindings {
                 export hostsense:detect/tools@0.1.0;
                 export hostsense:detect/session@0.1.0;
                 export hostsense:detect/caller@0.1.0;
+                export hostsense:extended/files@0.1.0;
+                export hostsense:extended/clock@0.1.0;
+                export hostsense:extended/commands@0.1.0;
+                export hostsense:extended/markers@0.1.0;
+                export hostsense:extended/packing@0.1.0;
                 // Types only. Supplying them leaves the command with no import but WASI's.
                 export hostsense:detect/reports@0.1.0;
             }",
@@ -34,9 +44,17 @@ mod bindings {
     export!(Provider);
 }
 
+use std::sync::LazyLock;
+
 use bindings::exports::hostsense::detect::{caller, env, fs, session, tools};
+use grants::Consent;
 
 struct Provider;
+
+static CONSENT: LazyLock<Consent> = LazyLock::new(|| {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    Consent::of_command_line(&args)
+});
 
 impl env::Guest for Provider {
     fn get(names: Vec<String>) -> Vec<env::Value> {
@@ -92,8 +110,7 @@ impl session::Guest for Provider {
 
 impl caller::Guest for Provider {
     fn read_input(path: String, limit: u32) -> Result<Vec<u8>, String> {
-        let args: Vec<String> = std::env::args().skip(1).collect();
-        if !grants::named_inputs(&args).contains(&path) {
+        if !CONSENT.names(&path) {
             return Err("not granted".into());
         }
         input::read(&path, (grants::MAX_INPUT_BYTES + 1).min(limit.into()))

@@ -5,8 +5,8 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 
-#[allow(dead_code, reason = "only the exports variable is needed here")]
-#[path = "../../../../host/src/grants.rs"]
+#[allow(dead_code, unused_imports, reason = "the provider enforces the grants")]
+#[path = "../../../../host/src/grants/mod.rs"]
 mod grants;
 
 #[allow(unsafe_code)]
@@ -38,7 +38,7 @@ impl wasip2::exports::cli::run::Guest for Runner {
         let code = run(&args).unwrap_or_else(|error| {
             let _ = writeln!(io::stderr(), "error: {error}");
             // An agent reads exit code 2 from a hook as a veto.
-            if args.first().is_some_and(|command| command == "hook") {
+            if grants::may_be_command("hook", &args) {
                 0
             } else {
                 WRONG_CALL
@@ -60,35 +60,32 @@ fn run(args: &[String]) -> Result<u8, String> {
     let _ = stdout
         .write_all(outcome.stdout.as_bytes())
         .and_then(|()| stdout.flush());
-    append_exports(&outcome.exports)?;
-    match outcome
-        .handoff
-        .as_ref()
-        .map(|handoff| handoff.command.as_str())
-    {
+    if let Err(error) = append_exports(&outcome.exports) {
+        let _ = writeln!(io::stderr(), "warning: {error}");
+    }
+    match outcome.handoff {
         None => Ok(outcome.code),
-        Some("mcp") => Err(
-            "`mcp` is part of the native command; install the `hostsense` crate with Cargo".into(),
-        ),
-        Some(other) => Err(format!(
-            "`{other}` is part of the npm package; run `npx hostsense {other}`"
+        Some(command::Handoff { command, .. }) => Err(format!(
+            "`{command}` is not part of the WASI command; use the native command or the npm package"
         )),
     }
 }
 
 fn append_exports(exports: &str) -> Result<(), String> {
-    match std::env::var(grants::EXPORTS_VARIABLE) {
-        Ok(path) if !path.is_empty() && !exports.is_empty() => File::options()
-            .append(true)
-            .create(true)
-            .open(&path)
-            .and_then(|mut file| file.write_all(exports.as_bytes()))
-            .map_err(|error| {
-                format!(
-                    "cannot append to {path:?}, which {} names: {error}",
-                    grants::EXPORTS_VARIABLE
-                )
-            }),
-        _ => Ok(()),
+    let variable = grants::EXPORTS_VARIABLE;
+    let path = std::env::var(variable).unwrap_or_default();
+    if path.is_empty() || exports.is_empty() {
+        return Ok(());
     }
+    append(&path, exports)
+        .map_err(|error| format!("cannot append to {path:?}, which {variable} names: {error}"))
+}
+
+/// Looks before it opens, because WASI cannot open a FIFO without waiting for a reader.
+fn append(path: &str, text: &str) -> io::Result<()> {
+    if std::fs::metadata(path).is_ok_and(|present| !present.is_file()) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut file = File::options().append(true).create(true).open(path)?;
+    file.write_all(text.as_bytes())
 }

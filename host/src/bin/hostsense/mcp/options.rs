@@ -60,7 +60,8 @@ fn capability(name: &str) -> Result<Capability> {
         "env" => Capability::Env,
         "fs" => Capability::Fs,
         "process" => Capability::Process,
-        _ => bail!("--deny takes env, fs or process, not {name:?}"),
+        "record" => Capability::Record,
+        _ => bail!("--deny takes env, fs, process or record, not {name:?}"),
     })
 }
 

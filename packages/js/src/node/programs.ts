@@ -4,13 +4,27 @@ import type { Probed } from "../host.js";
 import { builtin } from "./builtins.js";
 import { cause } from "./io.js";
 
-const OUTPUT_BYTES = 4096;
+export function probe(program: string, args: string[]): Probed {
+  return start(program, args, { timeout: limits.probe_ms, outputBytes: limits.probe_output_bytes });
+}
 
-export function probe(program: string, args: string[], timeout: number = limits.probe_ms): Probed {
+export function run(program: string, args: string[], cwd: string): Probed {
+  return start(program, args, { timeout: limits.run_ms, outputBytes: limits.run_output_bytes, cwd });
+}
+
+interface Bounds {
+  timeout: number;
+  outputBytes: number;
+  cwd?: string;
+}
+
+/** Gives the program no input, and ends it and its children after `timeout`. */
+export function start(program: string, args: string[], { timeout, outputBytes, cwd }: Bounds): Probed {
   const ownGroup = process.platform !== "win32";
   const { pid, status, stdout, error } = builtin("node:child_process").spawnSync(program, args, {
     ...{ detached: ownGroup }, // spawnSync takes this option, though its types leave it out.
     stdio: ["ignore", "pipe", "ignore"],
+    cwd,
     timeout,
     killSignal: "SIGKILL",
     maxBuffer: limits.input_bytes,
@@ -22,5 +36,5 @@ export function probe(program: string, args: string[], timeout: number = limits.
   } catch {
     // It left no children behind.
   }
-  return { code: status ?? undefined, output: stdout.toString("utf8", 0, OUTPUT_BYTES) };
+  return { code: status ?? undefined, output: stdout.toString("utf8", 0, outputBytes) };
 }

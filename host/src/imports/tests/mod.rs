@@ -1,5 +1,7 @@
 //! Asks the imports directly for what the component never would: the refusal first, then the grant.
 
+mod extended;
+
 use std::fs::{create_dir_all, write};
 
 use super::*;
@@ -10,6 +12,14 @@ use crate::bindings::fs::Host as _;
 
 fn imports(world: impl Capabilities, consent: Consent) -> Imports {
     Imports::new(Arc::new(world), consent, StoreLimits::default())
+}
+
+fn strings(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| word.to_string()).collect()
+}
+
+fn command_line(args: &[&str]) -> Imports {
+    imports(Live, Consent::of_command_line(&strings(args)))
 }
 
 fn file(folder: &Path, name: &str) -> String {
@@ -71,6 +81,33 @@ fn only_manifests_are_read_outside_the_first_confinement() {
 }
 
 #[test]
+fn a_pattern_matches_the_last_parts_of_a_path() {
+    let is_read =
+        |path: &str, roots: &[PathBuf]| grants::may_read(path.as_ref(), path.as_ref(), roots);
+    for path in [
+        "/a/.git/HEAD",
+        "/a/commands/b.md",
+        "/a/commands/b/c/d.md",
+        r"C:\a\.git\HEAD",
+    ] {
+        assert!(is_read(path, &[]), "{path}");
+    }
+    for path in [
+        "/a/HEAD",
+        "/a/git/HEAD",
+        "/a/commands/../diary.md",
+        "/proc/1/package.json",
+    ] {
+        assert!(!is_read(path, &[]), "{path}");
+    }
+    let project = [PathBuf::from("/a")];
+    assert!(is_read("/a/services/accounting/package.json", &project));
+    assert!(is_read("/a/proc/notes.md", &project));
+    assert!(!is_read("/a/my-service-account.json", &project));
+    assert!(!is_read("/a/.aws/sso/cache/notes.md", &project));
+}
+
+#[test]
 fn a_credential_file_is_seen_but_never_read() {
     let scratch = tempfile::tempdir().unwrap();
     let mut host = imports(Live, Consent::default());
@@ -125,14 +162,7 @@ fn only_a_named_input_is_read() {
         file(scratch.path(), "named.json"),
         file(scratch.path(), "other.json"),
     );
-    let inputs = grants::named_inputs(&[format!("--context={named}")]);
-    let mut host = imports(
-        Live,
-        Consent {
-            inputs,
-            probe: false,
-        },
-    );
+    let mut host = command_line(&[&format!("--context={named}")]);
     assert_eq!(host.read_input(other, 99), Err("not granted".into()));
     assert_eq!(host.read_input("-".into(), 99), Err("not granted".into()));
     assert_eq!(host.read_input(named, 99).unwrap(), b"contents");
@@ -145,8 +175,8 @@ fn a_probe_needs_consent_and_harmless_arguments() {
         let mut host = imports(
             Live,
             Consent {
-                inputs: Vec::new(),
                 probe: consented,
+                ..Consent::default()
             },
         );
         host.probe(

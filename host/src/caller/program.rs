@@ -7,33 +7,29 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::bindings::caller::Probed;
-use crate::grants::MAX_PROBE_MS;
 
-const OUTPUT_BYTES: u64 = 4096;
-
-pub fn run(program: &str, args: &[String]) -> io::Result<Probed> {
-    let mut command = Command::new(program);
+/// Gives the program no input, and ends it and its children when it exits or `millis` have passed.
+pub fn run(command: &mut Command, millis: u64, output_bytes: u64) -> io::Result<Probed> {
     command
-        .args(args)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = command.spawn()?;
 
     let (sender, output) = mpsc::channel();
     if let Some(mut stdout) = child.stdout.take() {
         thread::spawn(move || {
             let mut bytes = Vec::new();
-            let _ = stdout.by_ref().take(OUTPUT_BYTES).read_to_end(&mut bytes);
+            let _ = stdout.by_ref().take(output_bytes).read_to_end(&mut bytes);
             let _ = sender.send(bytes);
             // Keep the pipe open, or a talkative program would die of it.
             let _ = io::copy(&mut stdout, &mut io::sink());
         });
     }
 
-    let deadline = Instant::now() + Duration::from_millis(MAX_PROBE_MS);
+    let deadline = Instant::now() + Duration::from_millis(millis);
     while child.try_wait()?.is_none() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(5));
     }

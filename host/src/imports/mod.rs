@@ -1,19 +1,27 @@
 //! The component's imports: a [`Capabilities`] behind the grants.
 
+mod extended;
+
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use wasmtime::StoreLimits;
 
 use crate::bindings::{caller, env, fs, reports, session, tools};
-use crate::caller::Consent;
+use crate::caller::input::{self, is_stream};
+use crate::caller::{cause, program};
+use crate::grants::Consent;
 use crate::{Capabilities, Entry, Refusal, grants};
+
+const NOT_GRANTED: &str = "not granted";
 
 /// The host's side of one call.
 pub struct Imports {
     world: Arc<dyn Capabilities>,
     consent: Consent,
     roots: Option<Vec<PathBuf>>,
+    pause_left_ms: u64,
     pub limits: StoreLimits,
 }
 
@@ -23,8 +31,24 @@ impl Imports {
             world,
             consent,
             roots: None,
+            pause_left_ms: grants::MAX_PAUSE_MS,
             limits,
         }
+    }
+
+    /// The first `limit` bytes of a file, if `is_granted` says so of the path and its real path.
+    fn read_if(
+        &self,
+        path: &str,
+        limit: u64,
+        is_granted: impl FnOnce(&Path, &Path) -> bool,
+    ) -> Result<Vec<u8>, fs::Refusal> {
+        let path = Path::new(path);
+        let real = self.world.real_path(path)?;
+        if !is_granted(path, &real) {
+            return Err(fs::Refusal::NotGranted);
+        }
+        Ok(self.world.read(&real, limit as usize)?)
     }
 }
 
@@ -92,15 +116,11 @@ impl fs::Host for Imports {
     }
 
     fn read(&mut self, path: String, limit: u32) -> Result<Vec<u8>, fs::Refusal> {
-        let path = Path::new(&path);
-        let real = self.world.real_path(path)?;
-        if !grants::may_read(path, &real, self.roots.as_deref().unwrap_or_default()) {
-            return Err(fs::Refusal::NotGranted);
-        }
-        Ok(self.world.read(
-            &real,
-            (grants::MAX_FILE_BYTES + 1).min(limit.into()) as usize,
-        )?)
+        let roots = self.roots.as_deref().unwrap_or_default();
+        let limit = (grants::MAX_FILE_BYTES + 1).min(limit.into());
+        self.read_if(&path, limit, |path, real| {
+            grants::may_read(path, real, roots)
+        })
     }
 }
 
@@ -156,7 +176,11 @@ impl session::Host for Imports {
 
 impl caller::Host for Imports {
     fn read_input(&mut self, path: String, limit: u32) -> Result<Vec<u8>, String> {
-        self.consent.read_input(&path, limit)
+        let is_replaceable = || self.consent.may_write(&path) && !is_stream(Path::new(&path));
+        if !self.consent.names(&path) && !is_replaceable() {
+            return Err(NOT_GRANTED.into());
+        }
+        input::read(&path, (grants::MAX_INPUT_BYTES + 1).min(limit.into())).map_err(cause)
     }
 
     fn read_line(&mut self, text: String) -> caller::Reply {
@@ -164,7 +188,11 @@ impl caller::Host for Imports {
     }
 
     fn probe(&mut self, program: String, args: Vec<String>) -> Result<caller::Probed, String> {
-        self.consent.probe(&program, &args)
+        if !self.consent.may_probe(&args) {
+            return Err(NOT_GRANTED.into());
+        }
+        let (millis, bytes) = (grants::MAX_PROBE_MS, grants::MAX_PROBE_OUTPUT_BYTES);
+        program::run(Command::new(program).args(args), millis, bytes).map_err(cause)
     }
 }
 
