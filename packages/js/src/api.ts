@@ -4,7 +4,16 @@ import type * as Wit from "../generated/interfaces/hostsense-detect-api.js";
 import { call } from "./component.js";
 import { HostsenseError } from "./error.js";
 import type { Capabilities } from "./host.js";
-import type { AskOptions, CheckOptions, ChoiceGiven, Options, Profile, RecoverOptions, SpawnOptions, VetOptions } from "./options.js";
+import type {
+  AskOptions,
+  CheckOptions,
+  ChoiceGiven,
+  Options,
+  Profile,
+  RecoverOptions,
+  SpawnOptions,
+  VetOptions,
+} from "./options.js";
 import { type Permits, records } from "./permits.js";
 import type { Detection, Inventory, LaunchVerdict, Readiness, Response, Vetting } from "./reports.js";
 import { requireText, validate } from "./validate.js";
@@ -103,7 +112,8 @@ function profile(call: string, given: Profile, { settings = {}, task }: CheckOpt
   if (typeof given !== "string" && typeof given?.source !== "string") {
     throw new HostsenseError("usage", `${call} needs a profile`, "pass a name, a path or { source }");
   }
-  const text = typeof given === "string" ? { name: given } : { name: given.name ?? "profile.toml", source: given.source };
+  const text =
+    typeof given === "string" ? { name: given } : { name: given.name ?? "profile.toml", source: given.source };
   return { ...text, settings: Object.entries(settings), task, attributes: [] };
 }
 

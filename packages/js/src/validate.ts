@@ -1,6 +1,14 @@
 // Checks options for callers without a type checker: a misspelt `snapshot` must not mean "read this machine".
 import { HostsenseError } from "./error.js";
-import type { AskOptions, CheckOptions, Options, QuestionOptions, RecoverOptions, SpawnOptions, VetOptions } from "./options.js";
+import type {
+  AskOptions,
+  CheckOptions,
+  Options,
+  QuestionOptions,
+  RecoverOptions,
+  SpawnOptions,
+  VetOptions,
+} from "./options.js";
 
 type Rule = [expected: string, test: (value: unknown) => boolean];
 
@@ -28,7 +36,12 @@ const question: Record<keyof QuestionOptions, Rule> = { ...common, answers: tabl
 const check: Record<keyof CheckOptions, Rule> = { ...question, settings: table, task: text, allowRun: flag };
 const spawn: Record<keyof SpawnOptions, Rule> = { ...common, targetVersion: text, probe: flag };
 const ask: Record<keyof AskOptions, Rule> = { ...question, id: text, default: text };
-const recover: Record<keyof RecoverOptions, Rule> = { ...question, suggestion: text, previousFixes: list, default: text };
+const recover: Record<keyof RecoverOptions, Rule> = {
+  ...question,
+  suggestion: text,
+  previousFixes: list,
+  default: text,
+};
 const vet: Record<keyof VetOptions, Rule> = {
   ...common,
   against: text,

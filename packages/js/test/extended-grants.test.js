@@ -104,13 +104,17 @@ test("only a hook keeps markers, and old ones go", (t) => {
 
 test("only pack writes, and only into the skill", (t) => {
   const skill = `${scratch(t)}/skill`;
-  const write = (command, below) => open("packing", command, skill).writeFile(`${skill}/${below}`, Buffer.from("new"), true);
+  const write = (command, below) =>
+    open("packing", command, skill).writeFile(`${skill}/${below}`, Buffer.from("new"), true);
   refused("not granted", () => write("check", "SKILL.md"));
   for (const below of ["notes.md", "../SKILL.md", "scripts/..", "scripts/a/b", "scripts/..\\a"]) {
     refused("not granted", () => write("pack", below));
   }
   assert.equal(existsSync(skill), false);
-  assert.deepEqual([open("packing", "check").ownProgram(), open("packing", "pack").ownProgram()], [undefined, "program"]);
+  assert.deepEqual(
+    [open("packing", "check").ownProgram(), open("packing", "pack").ownProgram()],
+    [undefined, "program"],
+  );
   const read = (below) => text(open("files", "pack", skill).readInput(`${skill}/${below}`, ALL));
   for (const below of ["SKILL.md", "scripts/tool", "scripts/tool"]) {
     write("pack", below);

@@ -175,9 +175,15 @@ def program(write):
 
 def test_a_probe_needs_consent_and_harmless_arguments(program, home):
     path = program('touch started; echo "$@"; exit 7')
-    assert Caller(Consent()).probe(path, ["--version"]) == Caller(Consent(probe=True)).probe(path, ["-p", "hello"]) == REFUSED
+    assert (
+        Caller(Consent()).probe(path, ["--version"])
+        == Caller(Consent(probe=True)).probe(path, ["-p", "hello"])
+        == REFUSED
+    )
     assert not (home / "started").exists()
-    assert Caller(Consent(probe=True)).probe(path, ["auth", "status"]) == Ok({"code": Some(7), "output": "auth status\n"})
+    assert Caller(Consent(probe=True)).probe(path, ["auth", "status"]) == Ok(
+        {"code": Some(7), "output": "auth status\n"}
+    )
 
 
 def test_a_probe_keeps_the_start_of_a_long_output(program):

@@ -33,7 +33,9 @@ GUEST = b"""
 @pytest.fixture
 def call():
     sandbox = Sandbox(GUEST)
-    return lambda name, *args, poke=lambda: None: sandbox.call(f"detect/api.{name}", args, {"detect/env": {"poke": poke}})
+    return lambda name, *args, poke=lambda: None: sandbox.call(
+        f"detect/api.{name}", args, {"detect/env": {"poke": poke}}
+    )
 
 
 def test_a_loop_runs_out_of_fuel_and_the_next_call_works(call):

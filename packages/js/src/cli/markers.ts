@@ -10,7 +10,8 @@ function markerFolder(): string | undefined {
   const { isAbsolute, join } = builtin("node:path");
   const named = (variable: string) => (isAbsolute(process.env[variable] ?? "") ? process.env[variable] : undefined);
   const home = named("HOME");
-  const inHome = home && fs.existsSync(home) ? join(home, process.platform === "darwin" ? "Library/Caches" : ".cache") : undefined;
+  const inHome =
+    home && fs.existsSync(home) ? join(home, process.platform === "darwin" ? "Library/Caches" : ".cache") : undefined;
   const cache = process.platform === "win32" ? named("LOCALAPPDATA") : (named("XDG_CACHE_HOME") ?? inHome);
   return cache && join(cache, "hostsense/markers");
 }

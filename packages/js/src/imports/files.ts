@@ -1,7 +1,16 @@
 // Files, behind the grants.
 import type * as Fs from "../../generated/interfaces/hostsense-detect-fs.js";
 import type * as Contents from "../../generated/interfaces/hostsense-extended-files.js";
-import { isCredential, isInRecordPlace, isJsonLines, isKeyFile, isManifest, isProgramFile, isWithin, limits } from "../grants.js";
+import {
+  isCredential,
+  isInRecordPlace,
+  isJsonLines,
+  isKeyFile,
+  isManifest,
+  isProgramFile,
+  isWithin,
+  limits,
+} from "../grants.js";
 import type { Files } from "../host.js";
 import type { Permits } from "../permits.js";
 import { attempt, Refusal } from "./refusal.js";
@@ -53,7 +62,12 @@ export function fs(files: Files | undefined, os: string): typeof Fs & { read: Re
   };
 }
 
-export function files(files: Files | undefined, os: string, permits: Permits, released: { read: Read; readInput: Read }): typeof Contents {
+export function files(
+  files: Files | undefined,
+  os: string,
+  permits: Permits,
+  released: { read: Read; readInput: Read },
+): typeof Contents {
   const content = (val: Uint8Array): Contents.Content => ({ tag: "bytes", val });
   const isExecutable = (real: string) =>
     os === "windows" ? !real.split(/[\\/]/).at(-1)?.includes(".") : files?.stat(real)?.kind === "executable";
