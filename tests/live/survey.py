@@ -5,13 +5,16 @@
 
 import argparse
 import sys
+from collections import Counter
 from pathlib import Path
 
 from rig import clients, isolation
 from rig.paths import BINARY, CACHE
 from rig.recording import Recording
+from rig.snapshots import HOME
 
 _CLIENTS = {client.name: client for client in clients.UNSANDBOXED}
+_DISAGREE = "disagree"
 
 
 def _seeds(text: str) -> range:
@@ -37,20 +40,28 @@ def _record(folder: Path, names: list[str], seeds: range) -> int:
     return failed
 
 
+def _outcome(file: Path, binary: Path) -> str:
+    """Prints the recording's disagreements."""
+    comparison = Recording.load(file).compare(binary)
+    if not (disagreements := comparison.disagreements()):
+        excuses = " and ".join(sorted(comparison.excuses()))
+        return f"agree but for {excuses}" if excuses else "agree"
+    print(file)
+    for difference in disagreements:
+        print(f"  {difference}  <-", *(path.replace(HOME, "~") for path in comparison.sources(difference)))
+    return _DISAGREE
+
+
 def _compare(folder: Path, names: list[str], seeds: range, binary: Path) -> int:
-    totals, failed = [], 0
+    tallies = {}
     for name in names:
         files = [file for seed in seeds if (file := folder / name / f"{seed}.json").exists()]
-        agreed = 0
-        for file in files:
-            if differences := Recording.load(file).differences(binary):
-                print(file, *differences, sep="\n  ")
-            else:
-                agreed += 1
-        totals.append(f"{name}: {agreed} of {len(files)} layouts agree")
-        failed += not files or agreed < len(files)
-    print(*totals, sep="\n")
-    return failed
+        tallies[name] = Counter(_outcome(file, binary) for file in files)
+    for name, tally in tallies.items():
+        print(
+            f"{name}: {tally.total()} layouts", *(f"{tally[outcome]} {outcome}" for outcome in sorted(tally)), sep=", "
+        )
+    return sum(not tally or _DISAGREE in tally for tally in tallies.values())
 
 
 def main() -> int:

@@ -1,26 +1,24 @@
-"""What a client gave its session, and how hostsense's account of the same session differs.
+"""What a client gave its session.
 
 Every test skill's name holds `x-`, which tells it from the client's own. Its description holds a number, which tells
 which file won when names clash.
 """
 
 import html
+import json
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import transcript
 from .box import Box, Run
-from .transcript import Json
 
 STARTED_SERVERS = "started"
 """The folder in the home where each test server leaves a file with its name."""
 
-_NAME = r"(?:[\w-]+:)*(?:source-command-)?x-[\w-]+"
-_BULLET = re.compile(rf"^- ({_NAME})(?=[: ]|$)(.*)", re.MULTILINE)
-_ELEMENT = re.compile(rf"<name>\s*({_NAME})\s*</name>(.*?)</skill>", re.DOTALL)
+SKILL_ID = r"(?:[\w-]+:)*(?:source-command-)?x-[\w-]+"
+_BULLET = re.compile(rf"^- ({SKILL_ID})(?=[: ]|$)(.*)", re.MULTILINE)
+_ELEMENT = re.compile(rf"<name>\s*({SKILL_ID})\s*</name>(.*?)</skill>", re.DOTALL)
 _DESCRIPTION = re.compile(r"Sample \d+\.")
 _INSTRUCTION = re.compile(r"house_rule_\d+")
 
@@ -37,13 +35,9 @@ def instructions_in(text: str) -> list[str]:
     return sorted(set(_INSTRUCTION.findall(text)))
 
 
-def instruction_profile(fields: list[str]) -> str:
-    """A profile with a check for each field, which passes when the client's instruction files have it."""
-    checks = (
-        f'[[check]]\nid = "{field}"\nname = "{field}"\nrequire = {{ instruction = "{field}" }}\nfix = "Add it."\n'
-        for field in [*fields, "in_no_file"]
-    )
-    return 'schema = 1\nname = "instructions"\n' + "".join(checks)
+def description_in(text: str) -> str:
+    found = _DESCRIPTION.search(text)
+    return found[0] if found else ""
 
 
 @dataclass(frozen=True)
@@ -62,36 +56,19 @@ class Offer:
             raise AssertionError(f"the client never prompted its model: {run}")
         text = html.unescape("\n".join(transcript.strings(request)))
         listed = _BULLET.findall(text) + _ELEMENT.findall(text)
-        skills = sorted((name, _numbered(rest) or _numbered(_file_named(rest, text))) for name, rest in listed)
+        skills = sorted(
+            (name, description_in(rest) or description_in(_file_named(rest, text))) for name, rest in listed
+        )
+        shown = {name for name, _ in skills}
+        skills += [(name, "") for name in _announced(run) if name not in shown]
         servers = sorted(mark.name for mark in (box.home / STARTED_SERVERS).glob("*"))
         return cls(skills, servers, instructions_in(text))
 
-    def differences(self, plugins: Json, check: Json) -> list[str]:
-        """A line for each departure from this offer in the reports of `plugins`, and of `instruction_profile`."""
-        servers = (server for server in plugins.get("servers", []) if server["state"] == "configured")
-        # Some clients put the plugin's name before that of its server.
-        configured = {server["name"].rpartition(":")[2] for server in servers}
-        found = [result["id"] for result in check["checks"] if result["passed"]]
-        return [
-            *self._skill_differences(plugins["skills"]),
-            *_compare("server", self.servers, configured),
-            *_compare("instruction", self.instructions, found),
-        ]
 
-    def _skill_differences(self, skills: list[Json]) -> list[str]:
-        undescribed = {name for name, text in self.skills if not text}
-        listed = [
-            (skill["id"], "" if skill["id"] in undescribed else _numbered(skill["description"] or ""))
-            for skill in skills
-            if re.fullmatch(_NAME, skill["id"])
-        ]
-        return _compare("skill", map(" ".join, self.skills), map(" ".join, listed))
-
-
-def _compare(kind: str, of_client: Iterable[str], of_hostsense: Iterable[str]) -> list[str]:
-    theirs, ours = Counter(of_client), Counter(of_hostsense)
-    missed = [f"missed {kind} {item}" for item in sorted(theirs - ours)]
-    return missed + [f"extra {kind} {item}" for item in sorted(ours - theirs)]
+def _announced(run: Run) -> list[str]:
+    """Claude Code has skills that it does not list for the model, and names them in its `system/init` line."""
+    lines = (json.loads(line) for line in run.stdout.splitlines() if '"subtype":"init"' in line)
+    return [name for line in lines for name in line["slash_commands"] if re.fullmatch(SKILL_ID, name)]
 
 
 def _file_named(entry: str, prompt: str) -> str:
@@ -100,8 +77,3 @@ def _file_named(entry: str, prompt: str) -> str:
         return ""
     roots = dict(re.findall(r"^- `(\w+)` = `(.+)`$", prompt, re.MULTILINE))
     return Path(roots[file[1]], file[2]).read_text(encoding="utf-8")
-
-
-def _numbered(text: str) -> str:
-    found = _DESCRIPTION.search(text)
-    return found[0] if found else ""

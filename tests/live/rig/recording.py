@@ -1,7 +1,6 @@
 """A generated layout and what the real client made of it, kept to be compared with any build."""
 
 import json
-import re
 import subprocess
 import tempfile
 from dataclasses import asdict, dataclass
@@ -10,9 +9,10 @@ from pathlib import Path
 from . import packages, snapshots
 from .box import Box
 from .clients import Client
+from .comparison import Comparison, instruction_profile
 from .files import read_json, write
 from .generated import generate
-from .offer import Offer, instruction_profile, instructions_in
+from .offer import Offer
 from .transcript import Json
 
 # These two start a second copy of themselves only to give it more memory.
@@ -45,25 +45,19 @@ class Recording:
     @classmethod
     def load(cls, file: Path) -> "Recording":
         saved = read_json(file)
-        return cls(saved["release"], saved["snapshot"], Offer(**saved["offer"]))
+        skills = [(name, text) for name, text in saved["offer"].pop("skills")]
+        return cls(saved["release"], saved["snapshot"], Offer(skills, **saved["offer"]))
 
     def save(self, file: Path) -> None:
         write(file, asdict(self))
 
-    def differences(self, binary: Path) -> list[str]:
-        fields = instructions_in("".join(self.snapshot["files"].values()))
+    def compare(self, binary: Path) -> Comparison:
+        files = self.snapshot["files"]
         with tempfile.TemporaryDirectory() as scratch:
             write(world := Path(scratch, "world.json"), self.snapshot)
-            write(profile := Path(scratch, "profile.toml"), instruction_profile(fields))
-            reports = _replay(binary, world, "plugins"), _replay(binary, world, "check", str(profile))
-        return [self._with_source(line) for line in self.offer.differences(*reports)]
-
-    def _with_source(self, line: str) -> str:
-        """Adds the files that hold the numbered text at the end of a difference, or else the name in it."""
-        _side, _kind, name, *numbered = line.split()
-        clue = " ".join(numbered) or name.rpartition(":")[2]
-        files = [path for path, text in self.snapshot["files"].items() if re.search(rf"{re.escape(clue)}(?!\d)", text)]
-        return f"{line.strip()}  <- {' '.join(files).replace(snapshots.HOME, '~')}"
+            write(profile := Path(scratch, "profile.toml"), instruction_profile(files))
+            plugins, check = _replay(binary, world, "plugins"), _replay(binary, world, "check", str(profile))
+        return Comparison(self.offer, files, plugins, check)
 
 
 def _replay(binary: Path, world: Path, *arguments: str) -> Json:

@@ -25,17 +25,20 @@ _KEPT_FILES = re.compile(r".*\.(jsonc?|toml|md)|HEAD|\.git|commondir|\.orphaned_
 
 def take(box: Box, client: Client, argv: list[str], cwd: Path) -> Json:
     """The world as a command in the client's shell tool would find it."""
-    paths = sorted(_walk(box.home))
     given = {name: value for name, value in box.env.items() if name not in (*client.env, *_PLAIN_VARIABLES)}
     return {
         "schema": 1,
         "os": "linux",
         "cwd": str(cwd),
         "env": given | _markers(client),
-        "files": {str(path): path.read_text(encoding="utf-8") for path in paths if not path.is_symlink()},
-        "links": {str(path): os.readlink(path) for path in paths if path.is_symlink()},
+        "files": files(box),
+        "links": {str(path): os.readlink(path) for path in _walk(box.home) if path.is_symlink()},
         "ancestors": [{**_process(client, argv), "cwd": str(cwd)}],
     }
+
+
+def files(box: Box) -> dict[str, str]:
+    return {str(path): path.read_text(encoding="utf-8") for path in _walk(box.home) if not path.is_symlink()}
 
 
 def rehomed(value: object, box: Box) -> Any:
@@ -44,7 +47,7 @@ def rehomed(value: object, box: Box) -> Any:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
+    for path in sorted(folder.iterdir()):
         if path.name in _SKIPPED_FOLDERS:
             continue
         if path.is_symlink() or (path.is_file() and _KEPT_FILES.fullmatch(path.name)):

@@ -69,14 +69,18 @@ def arrange(scene: Scene) -> None:
     for folder in scene.some(scene.levels, 0.2):
         write(folder / ".mcp.json", {"mcpServers": scene.servers()})
     scene.scatter_instructions([config], ["CLAUDE.md"])
-    scene.scatter_instructions(scene.levels, ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"], 0.15)
+    # Not both kinds: beside a CLAUDE.md the client ignores AGENTS.md, which hostsense reads in case it is imported.
+    names = ["AGENTS.md"] if scene.maybe(0.2) else ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"]
+    scene.scatter_instructions(scene.levels, names, 0.2)
 
 
 def _settings(scene: Scene, file: Path, share: float) -> None:
     settings: Json = {"enabledPlugins": scene.switches(_IDS, share, on=0.75)}
     if scene.maybe(0.4):
         names = scene.some(scene.skill_files, 0.2)
-        settings["skillOverrides"] = {name: scene.pick("off", "off", "on", "name-only") for name in names}
+        settings["skillOverrides"] = {
+            name: scene.pick("off", "off", "on", "name-only", "user-invocable-only") for name in names
+        }
     if scene.maybe(0.15):
         settings["disabledMcpjsonServers"] = scene.server_names(0.5)
     if scene.maybe(0.12):
