@@ -31,6 +31,12 @@ pub struct Agent {
     pub signals: &'static [Signal],
 }
 
+impl PartialEq for Agent {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl Agent {
     pub const BLANK: Self = Self {
         id: "",

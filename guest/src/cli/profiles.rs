@@ -129,6 +129,7 @@ impl Report for Outline {
             (Tone::Plain, "  "),
             (Tone::Plain, &self.description),
         ]);
+        page.row("Facts", Tone::Plain, &self.facts.join(", "));
         page.row("Providers", Tone::Plain, &self.providers.join(", "));
         page.row("Integrations", Tone::Plain, &self.integrations.join(", "));
         page.row("Checks", Tone::Plain, &self.checks.join(", "));
@@ -146,6 +147,13 @@ impl Report for Outline {
         };
         page.heading("Reads, beside what detection and the list of plugins read");
         page.table(self.reads.iter().map(row));
+        if !self.runs.is_empty() {
+            page.heading("Runs, only with --allow-run");
+        }
+        for argv in &self.runs {
+            let items = Value::from(argv.as_slice()).to_string();
+            page.line(&[(Tone::Plain, "  "), (Tone::Plain, &items)]);
+        }
     }
 
     fn json(&self) -> String {

@@ -23,18 +23,19 @@ pub fn source(host: &dyn Host, name: &str) -> Result<String> {
 }
 
 pub fn lint(host: &dyn Host, name: &str) -> Result<Vec<Warning>> {
-    load(host, name)?;
-    Ok(Vec::new())
+    profile::lint(name, &profile::source(host, name)?)
 }
 
 pub fn outline(host: &dyn Host, name: &str) -> Result<Outline> {
     let profile = load(host, name)?;
     Ok(Outline {
+        facts: profile.facts.keys().into_iter().map(String::from).collect(),
         providers: profile.providers.iter().map(|it| it.id.clone()).collect(),
         integrations: (profile.integrations.iter().map(|it| it.id.clone())).collect(),
         checks: check_ids(&profile),
         settings: profile.settings.iter().map(outline_setting).collect(),
         reads: reads::of(&profile),
+        runs: reads::commands(&profile),
         name: profile.name,
         description: profile.description,
     })

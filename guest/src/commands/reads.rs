@@ -6,7 +6,8 @@ use super::check::placeholders;
 use crate::lookup::launch::launcher_of;
 use crate::model::{OutlinedRead, closed_set};
 use crate::profile::{
-    Check, InlineProbe, Probe, Profile, Provider, Source, Subject, Switch, Test, sources_of,
+    Base, Check, Entry, Fact, FilePath, Git, InlineProbe, Probe, Profile, Provider, Source,
+    Subject, Switch, Test, sources_of,
 };
 
 closed_set! {
@@ -16,6 +17,7 @@ closed_set! {
         Settings = "settings",
         Instructions = "instructions",
         Prompt = "prompt",
+        Git = "git",
         Tool = "tool",
         Skill = "skill",
         Plugin = "plugin",
@@ -38,6 +40,9 @@ pub fn of(profile: &Profile) -> Vec<OutlinedRead> {
     for probe in profile.probes.values() {
         reads.probe(probe);
     }
+    for fact in profile.facts.values() {
+        reads.fact(fact);
+    }
     for source in sources_of(&profile.selection.overrides) {
         reads.source(source, Access::Compared);
     }
@@ -48,10 +53,24 @@ pub fn of(profile: &Profile) -> Vec<OutlinedRead> {
         reads.source(Source::Markdown { file, field }, Access::Compared);
     }
     for integration in &profile.integrations {
-        reads.add(Kind::Skill, integration.skill(), Access::Shown);
+        integration.when.iter().for_each(|when| reads.probe(when));
+        reads.add_each(Kind::Skill, integration.skill(), Access::Shown);
     }
     reads.checks(&profile.checks);
     reads.listed
+}
+
+/// Each command once.
+pub fn commands(profile: &Profile) -> Vec<Vec<String>> {
+    let (mut commands, mut seen) = (Vec::new(), BTreeSet::new());
+    profile.for_each_subject(&mut |subject, _| {
+        if let Subject::Run(command) = &subject.value
+            && seen.insert(&command.argv)
+        {
+            commands.push(command.argv.clone());
+        }
+    });
+    commands
 }
 
 #[derive(Default)]
@@ -74,6 +93,33 @@ impl Reads {
     fn add_each(&mut self, kind: Kind, names: impl IntoIterator<Item: ToString>, access: Access) {
         for name in names {
             self.add(kind, name, access);
+        }
+    }
+
+    fn fact(&mut self, fact: &Fact) {
+        let entries = match fact {
+            Fact::Probe(probe) => return self.probe(probe),
+            Fact::Ranked { from, .. } => from,
+        };
+        for entry in entries {
+            match entry {
+                Entry::Fixed { when, .. } => self.probe(when),
+                Entry::Found(place) if matches!(*place.test, Test::Is(_)) => self.inline(place),
+                Entry::Found(place) if matches!(*place.subject, Subject::File(_)) => {
+                    self.inline(place)
+                }
+                Entry::Found(place) => {
+                    let sources = place.subject.sources();
+                    sources.for_each(|source| self.source(source, Access::Shown));
+                }
+            }
+        }
+    }
+
+    /// The variable that may move a file.
+    fn base(&mut self, file: &FilePath) {
+        if let Base::Variable { name, .. } = &file.base {
+            self.add(Kind::Variable, name, Access::Shown);
         }
     }
 
@@ -101,14 +147,20 @@ impl Reads {
 
     fn source(&mut self, source: Source, access: Access) {
         let kind = match source {
-            Source::Setting(_) => return,
+            Source::Setting(_) | Source::Fact(_) => return,
+            Source::Branch | Source::DefaultBranch => Kind::Git,
             Source::Env(_) => Kind::Variable,
-            Source::Json { .. } | Source::Markdown { .. } => Kind::File,
+            Source::Document { .. } | Source::Markdown { .. } | Source::File(_) => Kind::File,
             Source::AgentSetting(_) => Kind::Settings,
             Source::Instruction(_) => Kind::Instructions,
             Source::PromptBlock { .. } => Kind::Prompt,
         };
-        let access = if source.is_secret() {
+        source.file().into_iter().for_each(|file| self.base(file));
+        let is_private =
+            source.file().is_some_and(|file| file.base.is_private()) || kind == Kind::Settings;
+        // Of a `file`, a place gives only the path.
+        let is_never_shown = is_private || matches!(source, Source::File(_));
+        let access = if source.is_secret() || is_never_shown && access == Access::Shown {
             Access::Presence
         } else {
             access
@@ -125,11 +177,26 @@ impl Reads {
     fn inline(&mut self, InlineProbe { subject, test }: &InlineProbe) {
         let access = match test.value {
             Test::Present => Access::Presence,
-            Test::Is(_) | Test::Contains(_) => Access::Compared,
+            Test::Is(_) | Test::Contains(_) | Test::Matches(_) => Access::Compared,
             Test::Version(_) => Access::Shown,
         };
         match &subject.value {
-            Subject::File(path) => self.add(Kind::File, path, access),
+            Subject::Dotenv { dotenv, key } => {
+                for file in dotenv {
+                    self.base(file);
+                    self.add_each(
+                        Kind::File,
+                        key.iter().map(|key| format!("{key} in {file}")),
+                        access,
+                    );
+                }
+            }
+            Subject::Git(Git::Repo) => self.add(Kind::Git, "the repository", access),
+            Subject::Git(Git::Worktree) => self.add(Kind::Git, "a linked worktree", access),
+            Subject::Run(command) => {
+                command.path.iter().for_each(|file| self.base(file));
+                self.add(Kind::Program, command.program(), Access::Presence);
+            }
             Subject::Tool(names) => self.add_each(Kind::Tool, names, access),
             Subject::Server(names) => {
                 let tools = names.iter().map(|name| format!("any of the server {name}"));

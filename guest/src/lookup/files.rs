@@ -1,37 +1,67 @@
-//! The `file` probe.
+//! The `file` and `dotenv` probes.
 
+use super::paths::reach;
+use super::sources::{Gap, first};
+use super::values::Tested;
+use super::wildcards::{Match, Matches};
 use super::{Finding, Prober, contains};
-use crate::model::{Capability, Need};
-use crate::profile::{Base, FilePath, Test};
+use crate::profile::{FilePath, Test};
 use crate::world::{Fault, Reach};
 
 impl Prober<'_> {
-    pub(super) fn file(&self, path: &FilePath, test: &Test) -> Finding {
-        let (facts, machine) = (self.facts, self.facts.machine);
-        let file = &path.to_string();
-        if path.base == Base::Home {
-            return match machine
-                .home()
-                .map(|_| machine.locate(&machine.expand_home(file)))
-            {
-                Some(Ok(_)) => Finding::new(true, format!("{file} exists")),
-                Some(Err(fault)) => self.faulty(file, fault),
-                None => Finding::unknown(
-                    machine.denies(Capability::Env).then_some(Need::Env),
-                    "the home folder is not known".into(),
-                ),
+    /// The value is the path as it is written, with each `*` filled in from the first match that passes the test.
+    pub(super) fn file(&self, file: &FilePath, test: &Test) -> Tested {
+        let tested = if file.has_wildcard() {
+            self.first_match(file, test)
+        } else {
+            self.nearest(file, test)
+        };
+        tested.unwrap_or_else(|gap| {
+            Finding::of(gap, Fault::Absent.describe(&file.to_string())).into()
+        })
+    }
+
+    fn nearest(&self, file: &FilePath, test: &Test) -> Result<Tested, Gap> {
+        let path = self.find(file)?.swap_remove(0);
+        let written = file.to_string();
+        Ok(self.test_file(file, Match { path, written }, test))
+    }
+
+    fn first_match(&self, file: &FilePath, test: &Test) -> Result<Tested, Gap> {
+        let (mut unknown, mut failed) = (None, None);
+        for outcome in Matches::new(self, file)? {
+            let tested = match outcome {
+                Ok(found) => self.test_file(file, found, test),
+                Err(gap) => Finding::of(gap, String::new()).into(),
             };
-        }
-        match (facts.project_files(file), test) {
-            (Err(gap), _) => Finding::of(gap, Fault::Absent.describe(file)),
-            (Ok(paths), Test::Contains(needle)) => {
-                self.file_contains(file, &paths[0], Reach::Project, needle)
+            match tested.finding.holds {
+                // The probe holds either way, but what could not be seen may have come first.
+                Some(true) if unknown.is_some() => return Ok(tested.finding.into()),
+                Some(true) => return Ok(tested),
+                Some(false) => failed = failed.or(Some(tested)),
+                None => unknown = unknown.or(Some(tested)),
             }
-            (Ok(paths), _) => match machine.locate_within(&paths[0], Reach::Project) {
-                Ok(_) => Finding::new(true, format!("{} exists", paths[0])),
-                Err(fault) => self.faulty(&paths[0], fault),
-            },
         }
+        unknown.or(failed).ok_or_else(|| self.not_found(file))
+    }
+
+    fn test_file(&self, file: &FilePath, Match { path, written }: Match, test: &Test) -> Tested {
+        let finding = match (self.facts.machine.locate_within(&path, reach(file)), test) {
+            (Err(fault), _) => self.faulty(&path, fault),
+            // Asked letter by letter, a search would spell out a secret.
+            (Ok(found), Test::Contains(_)) if self.is_private(file, &path, &found.real) => {
+                Finding::unknown(
+                    None,
+                    format!("{written} is private, so it cannot be searched"),
+                )
+            }
+            (Ok(_), Test::Contains(needle)) => {
+                self.file_contains(&written, &path, reach(file), needle)
+            }
+            (Ok(_), _) if file.base.is_private() => Finding::new(true, format!("{written} exists")),
+            (Ok(_), _) => Finding::new(true, format!("{path} exists")),
+        };
+        Tested::new(finding, written)
     }
 
     fn faulty(&self, path: &str, fault: Fault) -> Finding {
@@ -41,6 +71,7 @@ impl Prober<'_> {
         )
     }
 
+    /// The caller has made sure that the file is not private.
     pub(super) fn file_contains(
         &self,
         subject: &str,
@@ -48,23 +79,39 @@ impl Prober<'_> {
         reach: Reach,
         needle: &str,
     ) -> Finding {
-        match self.facts.machine.peek_text(path, reach, None) {
-            Err(fault) => self.faulty(path, fault),
-            // Asked letter by letter, a search would spell out a secret.
-            Ok(file) if reach == Reach::Project && self.facts.is_private(path, &file.real) => {
-                Finding::unknown(
-                    None,
-                    format!("{subject} is private, so it cannot be searched"),
-                )
-            }
-            Ok(file) => {
-                if file.text.contains(needle) {
-                    self.facts
-                        .machine
-                        .note(|recording| recording.excerpt(&file.real, needle.into()));
-                }
-                contains(subject, &file.text, needle)
-            }
+        let machine = self.facts.machine;
+        let file = match machine.peek_text(path, reach, None) {
+            Ok(file) => file,
+            Err(fault) => return self.faulty(path, fault),
+        };
+        machine.looks_for(&file.real, &format!("the text {needle}"));
+        let finding = contains(subject, &file.text, needle);
+        if finding.holds == Some(true) {
+            machine.note(|recording| recording.excerpt(&file.real, needle.into()));
+        }
+        finding
+    }
+
+    /// Whether any of the files sets any of the keys.
+    pub(super) fn dotenv(&self, files: &[FilePath], keys: &[String]) -> Finding {
+        let findings = files
+            .iter()
+            .flat_map(|file| keys.iter().map(move |key| self.dotenv_key(file, key)));
+        Finding::any(findings.collect())
+    }
+
+    fn dotenv_key(&self, file: &FilePath, key: &str) -> Finding {
+        let sets_key = |path: &String| match self.facts.machine.dotenv_has(path, reach(file), key) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Gap::Missing(None)),
+            Err(fault) => Err(self.facts.trouble(path, fault)),
+        };
+        match self
+            .find(file)
+            .and_then(|paths| first(paths.iter().take(1).map(sets_key)))
+        {
+            Ok(()) => Finding::new(true, format!("{key} is set in {file}")),
+            Err(gap) => Finding::of(gap, format!("{key} is not set in {file}")),
         }
     }
 }

@@ -1,39 +1,57 @@
-//! Yes, no or unknown, with the facts behind it.
+//! Yes, no or unknown, with the evidence behind it.
+
+use std::collections::BTreeSet;
 
 use super::sources::Gap;
 use crate::model::Need;
 use crate::text::{self, extend_new};
 
 const MAX_DETAIL_CHARS: usize = 600;
+/// More statements than this could not fit in a detail.
+const MAX_STATEMENTS: usize = 100;
 
 #[derive(Clone)]
 pub struct Finding {
     /// `None` is unknown.
     pub holds: Option<bool>,
-    /// Statements of fact, which read the same whichever way the probe is turned.
-    facts: Vec<String>,
+    /// Statements of what was found, which read the same whichever way the probe is turned.
+    causes: Vec<String>,
+    /// Statements that say why the question arose.
+    context: Vec<String>,
     /// What would settle an unknown one.
     pub needs: Vec<Need>,
+    /// Whether a part of it is unknown although the caller left out no context: something was withheld or unreadable.
+    pub is_obstructed: bool,
 }
 
 impl Finding {
-    pub fn new(holds: bool, fact: String) -> Self {
+    pub fn new(holds: bool, cause: String) -> Self {
         Self {
-            holds: Some(holds),
-            facts: vec![fact],
-            needs: Vec::new(),
+            causes: vec![cause],
+            ..Self::bare(Some(holds))
         }
     }
 
-    pub fn unknown(need: Option<Need>, fact: String) -> Self {
+    pub fn unknown(need: Option<Need>, cause: String) -> Self {
         Self {
-            holds: None,
-            facts: vec![fact],
+            causes: vec![cause],
             needs: need.into_iter().collect(),
+            is_obstructed: !need.is_some_and(Need::is_context),
+            ..Self::bare(None)
         }
     }
 
-    /// `absent` is the fact for a plain absence.
+    fn bare(holds: Option<bool>) -> Self {
+        Self {
+            holds,
+            causes: Vec::new(),
+            context: Vec::new(),
+            needs: Vec::new(),
+            is_obstructed: false,
+        }
+    }
+
+    /// `absent` is the statement for a plain absence.
     pub fn of(gap: Gap, absent: String) -> Self {
         match gap {
             Gap::Missing(cause) => Self::new(false, cause.unwrap_or(absent)),
@@ -49,38 +67,62 @@ impl Finding {
     }
 
     pub fn all(findings: Vec<Self>) -> Self {
+        Self::combined(findings, false)
+    }
+
+    pub fn any(findings: Vec<Self>) -> Self {
+        Self::combined(findings, true)
+    }
+
+    /// One `decisive` outcome settles the whole, and else one unknown leaves it open. The evidence is that of the
+    /// findings which agree with the result.
+    fn combined(mut findings: Vec<Self>, decisive: bool) -> Self {
+        if findings.len() == 1 {
+            return findings.swap_remove(0);
+        }
         let has = |holds| findings.iter().any(|finding| finding.holds == holds);
-        let holds = [Some(false), None]
-            .into_iter()
-            .find(|&holds| has(holds))
-            .unwrap_or(Some(true));
-        let mut combined = Self {
-            holds,
-            facts: Vec::new(),
-            needs: Vec::new(),
-        };
-        for finding in findings
-            .into_iter()
-            .filter(|finding| finding.holds == holds)
-        {
-            extend_new(&mut combined.facts, finding.facts);
+        let holds = [Some(decisive), None].into_iter().find(|&holds| has(holds));
+        let mut combined = Self::bare(holds.unwrap_or(Some(!decisive)));
+        findings.retain(|finding| finding.holds == combined.holds);
+        for finding in findings {
+            if combined.causes.len() < MAX_STATEMENTS {
+                extend_new(&mut combined.causes, finding.causes);
+            }
             extend_new(&mut combined.needs, finding.needs);
+            combined.is_obstructed |= finding.is_obstructed;
         }
         combined
     }
 
-    pub fn any(findings: Vec<Self>) -> Self {
-        Self::all(findings.into_iter().map(Self::negated).collect()).negated()
+    /// The same finding, with the evidence of `context` before its own.
+    pub fn after(self, context: Self) -> Self {
+        Self {
+            context: context.causes,
+            ..self
+        }
     }
 
-    /// The same finding, with the facts of `context` before its own.
-    pub fn after(self, context: Self) -> Self {
-        let mut facts = context.facts;
-        extend_new(&mut facts, self.facts);
-        Self { facts, ..self }
+    /// Of an unknown finding's needs, the one that says most about why it is unknown.
+    pub fn chief_need(&self) -> Option<Need> {
+        let mut needs = self.needs.iter().copied();
+        needs.find(|need| need.is_context() != self.is_obstructed)
+    }
+
+    /// Whether `other` already gives every one of its causes. A missing folder accounts for the files in it.
+    pub fn follows_from(&self, other: &Self) -> bool {
+        let accounts_for = |known: &String, cause: &String| {
+            let rest = cause.strip_prefix(known.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        self.causes
+            .iter()
+            .all(|cause| other.causes.iter().any(|known| accounts_for(known, cause)))
     }
 
     pub fn detail(&self) -> String {
-        text::shorten(&self.facts.join("; "), MAX_DETAIL_CHARS)
+        let mut seen = BTreeSet::new();
+        let statements = self.context.iter().chain(&self.causes).map(String::as_str);
+        let statements: Vec<&str> = statements.filter(|it| seen.insert(*it)).collect();
+        text::shorten(&statements.join("; "), MAX_DETAIL_CHARS)
     }
 }

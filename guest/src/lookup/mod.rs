@@ -1,30 +1,50 @@
 //! Evaluates a profile's probes: yes, no or unknown, with the facts behind it. Each file has one family of subjects.
 
 mod catalog;
+mod facts;
 mod files;
 mod finding;
+mod git;
 pub mod launch;
+mod paths;
 mod privacy;
 mod program;
+mod run;
 mod session;
 pub mod sources;
 mod tools;
 mod values;
+mod wildcards;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use facts::Established;
 pub use finding::Finding;
+pub use paths::announce;
 
 use crate::facts::Facts;
-use crate::profile::{InlineProbe, Probe, Profile, Subject, Test};
+use crate::profile::{Git, InlineProbe, Probe, Profile, Subject, Test};
+use crate::text;
 
 pub struct Prober<'a> {
     pub facts: &'a Facts<'a>,
     pub profile: &'a Profile,
     /// The profile's settings that have a value.
     settings: BTreeMap<String, String>,
-    named: Vec<OnceCell<Finding>>,
+    /// Whether the caller allowed the profile's commands.
+    may_run: bool,
+    /// By their positions in `[probes]`.
+    named: Vec<Named>,
+    /// By their positions in `[facts]`.
+    established: Vec<OnceCell<Established>>,
+}
+
+/// What is known of a named probe, each part worked out once.
+#[derive(Clone, Default)]
+struct Named {
+    finding: OnceCell<Finding>,
+    has_command: OnceCell<bool>,
 }
 
 impl<'a> Prober<'a> {
@@ -32,30 +52,66 @@ impl<'a> Prober<'a> {
         facts: &'a Facts<'a>,
         profile: &'a Profile,
         settings: BTreeMap<String, String>,
+        may_run: bool,
     ) -> Self {
         Self {
             facts,
             profile,
             settings,
-            named: vec![OnceCell::new(); profile.probes.len()],
+            may_run,
+            named: vec![Named::default(); profile.probes.len()],
+            established: profile.facts.iter().map(|_| OnceCell::new()).collect(),
         }
     }
 
     pub fn evaluate(&self, probe: &Probe) -> Finding {
         match probe {
-            Probe::Named(name) => self.named(name),
+            Probe::Always(_) => Finding::new(true, "no condition is set".into()),
+            Probe::Named(name) => {
+                let (probe, known) = self.named(name);
+                known.finding.get_or_init(|| self.evaluate(probe)).clone()
+            }
             Probe::Inline(inline) => self.inline(inline),
         }
     }
 
-    /// Each is evaluated once.
-    fn named(&self, name: &str) -> Finding {
+    fn named(&self, name: &str) -> (&Probe, &Named) {
         let probes = &self.profile.probes;
         let index = probes
             .position(name)
             .expect("the profile's rules saw to that");
-        let evaluate = || self.evaluate(&probes[index].1);
-        self.named[index].get_or_init(evaluate).clone()
+        (&probes[index].1, &self.named[index])
+    }
+
+    fn has_command(&self, probe: &Probe) -> bool {
+        match probe {
+            Probe::Always(_) => false,
+            Probe::Named(name) => {
+                let (probe, known) = self.named(name);
+                *known.has_command.get_or_init(|| self.has_command(probe))
+            }
+            Probe::Inline(inline) => match &inline.subject.value {
+                Subject::Run(_) => true,
+                subject => subject
+                    .parts()
+                    .into_iter()
+                    .any(|part| self.has_command(part)),
+            },
+        }
+    }
+
+    /// Once one part has the `decisive` outcome, the rest only add evidence, and no command is run for that.
+    fn parts(&self, parts: &[Probe], decisive: bool) -> Vec<Finding> {
+        let (mut findings, mut is_decided) = (Vec::new(), false);
+        for part in parts {
+            if is_decided && self.has_command(part) {
+                continue;
+            }
+            let finding = self.evaluate(part);
+            is_decided |= finding.holds == Some(decisive);
+            findings.push(finding);
+        }
+        findings
     }
 
     fn conditional(&self, condition: &Probe, then: &Probe, otherwise: Option<&Probe>) -> Finding {
@@ -69,10 +125,9 @@ impl<'a> Prober<'a> {
     }
 
     fn inline(&self, InlineProbe { subject, test }: &InlineProbe) -> Finding {
-        let each = |probes: &[Probe]| probes.iter().map(|probe| self.evaluate(probe)).collect();
         match &subject.value {
-            Subject::All(probes) => Finding::all(each(probes)),
-            Subject::Any(probes) => Finding::any(each(probes)),
+            Subject::All(probes) => Finding::all(self.parts(probes, false)),
+            Subject::Any(probes) => Finding::any(self.parts(probes, true)),
             Subject::Not(probe) => self.evaluate(probe).negated(),
             Subject::If {
                 condition,
@@ -81,12 +136,22 @@ impl<'a> Prober<'a> {
             } => self.conditional(condition, then, otherwise.as_ref()),
             Subject::Env(_)
             | Subject::Setting(_)
+            | Subject::Fact(_)
+            | Subject::File(_)
+            | Subject::Git(Git::Branch | Git::DefaultBranch)
             | Subject::Json { .. }
+            | Subject::Json5 { .. }
+            | Subject::Toml { .. }
+            | Subject::Yaml { .. }
             | Subject::Markdown { .. }
             | Subject::AgentSetting(_)
             | Subject::Instruction(_)
             | Subject::PromptBlock { .. } => self.any_value(subject, test),
-            Subject::File(path) => self.file(path, test),
+            Subject::Dotenv { dotenv, key } => self.dotenv(dotenv, key),
+            Subject::Git(Git::Repo) => self.in_repository(),
+            Subject::Git(Git::Worktree) => self.in_worktree(),
+            Subject::Run(command) => self.run(command, test),
+            Subject::Os(names) => self.os(names),
             Subject::Tool(patterns) => {
                 self.tool(patterns, |name, it| name.is_tool(it), "no tool is named")
             }
@@ -114,6 +179,16 @@ fn contains(subject: &str, text: &str, needle: &str) -> Finding {
         "does not contain"
     };
     Finding::new(holds, format!("{subject} {verb} {needle}"))
+}
+
+fn matches_any(subject: &str, value: &str, patterns: &[String]) -> Finding {
+    match patterns.iter().find(|pattern| text::glob(pattern, value)) {
+        Some(pattern) => Finding::new(true, format!("{subject} matches {pattern}")),
+        None => Finding::new(
+            false,
+            format!("{subject} does not match {}", text::list(patterns, "or")),
+        ),
+    }
 }
 
 fn versioned(subject: &str, version: Option<&str>, test: &Test) -> Finding {

@@ -1,7 +1,10 @@
 //! Which values are private. A profile can test for one and compare it whole, but never see it.
 
+use super::Prober;
+use super::paths::profile_folder;
 use crate::clients;
 use crate::facts::Facts;
+use crate::profile::{Base, FilePath};
 use crate::secrets::Exposure;
 use crate::text;
 
@@ -39,28 +42,69 @@ fn has_private_name(path: &str) -> bool {
     text::glob_any(PRIVATE_FILES, &path.to_ascii_lowercase().replace('\\', "/"))
 }
 
+impl Prober<'_> {
+    /// `path` is where `file` was found, and `real` is that with its links followed.
+    pub(super) fn is_private(&self, file: &FilePath, path: &str, real: &str) -> bool {
+        match file.base {
+            Base::Project => self.facts.is_private(path, real),
+            Base::ProfileFolder => self.is_private_beside_profile(file, real),
+            _ => true,
+        }
+    }
+
+    /// An installed plugin is below a client's home, and its own files are no less open for that. But a profile that
+    /// lies above the user's files gains nothing by it.
+    fn is_private_beside_profile(&self, file: &FilePath, real: &str) -> bool {
+        let (facts, machine) = (self.facts, self.facts.machine);
+        let folder = profile_folder(machine, self.profile).ok();
+        let Some(folder) = folder.and_then(|folder| machine.real_path(&folder)) else {
+            return true;
+        };
+        // The folder's own name counts, for a profile that lies in one such as .vscode.
+        let above = machine.paths.parent(&folder).unwrap_or_default();
+        let from_folder = real
+            .get(above.trim_end_matches(['/', '\\']).len()..)
+            .unwrap_or(real);
+        let mut homes = facts.client_homes().into_iter().chain(facts.real_home());
+        has_private_name(&format!("/{}", file.relative))
+            || has_private_name(from_folder)
+            || homes.any(|home| {
+                machine.paths.within(&home, &folder) && machine.paths.within(real, &home)
+            })
+    }
+}
+
 impl Facts<'_> {
     /// `real` is `path` with its links followed.
     pub(super) fn is_private(&self, path: &str, real: &str) -> bool {
         has_private_name(path)
             || real != path && has_private_name(real)
-            || self.is_in_a_clients_home(real)
+            || self
+                .client_homes()
+                .iter()
+                .any(|home| self.machine.paths.within(real, home))
             || self.is_hidden_at_home(real)
     }
 
-    fn is_in_a_clients_home(&self, real: &str) -> bool {
-        let (machine, place) = (self.machine, self.place());
+    fn client_homes(&self) -> Vec<String> {
+        let place = self.place();
         let homes = clients::ALL.iter().filter_map(|client| client.home(&place));
         homes
-            .filter_map(|home| machine.real_path(&home))
-            .any(|home| machine.paths.within(real, &home))
+            .filter_map(|home| self.machine.real_path(&home))
+            .collect()
+    }
+
+    fn real_home(&self) -> Option<String> {
+        self.machine.real_path(self.machine.home()?)
     }
 
     /// When the project is the home folder, its hidden files are the user's, and not the project's.
     fn is_hidden_at_home(&self, real: &str) -> bool {
         let machine = self.machine;
-        let home = machine.home().and_then(|home| machine.real_path(home));
-        let Some(home) = home.filter(|home| machine.paths.within(real, home)) else {
+        let Some(home) = self
+            .real_home()
+            .filter(|home| machine.paths.within(real, home))
+        else {
             return false;
         };
         let below_home = real.get(home.len()..).unwrap_or_default();

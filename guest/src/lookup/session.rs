@@ -1,4 +1,4 @@
-//! The probes of the detection: `agent` and `environment`.
+//! The probes of the detection: `agent`, `environment` and `os`.
 
 use super::{Finding, Prober};
 use crate::model::{Capability, Need};
@@ -25,6 +25,11 @@ impl Prober<'_> {
             }
             None => Finding::new(false, "no agent is running".into()),
         }
+    }
+
+    pub(super) fn os(&self, names: &[String]) -> Finding {
+        let os = &self.facts.machine.os;
+        Finding::new(names.contains(os), format!("the system is {os}"))
     }
 
     pub(super) fn environment(&self, names: &[String]) -> Finding {

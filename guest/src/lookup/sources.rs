@@ -3,16 +3,18 @@
 use serde_json::Value;
 
 use super::Prober;
+use super::paths::reach;
 use super::privacy::{compared_at_most, is_private_key};
 use crate::clients::{Claude, Client};
 use crate::facts::Facts;
 use crate::model::{Capability, Need};
+use crate::parse::document::Format;
 use crate::parse::markdown::{self, Field};
 use crate::parse::{json, prompt};
-use crate::profile::Source;
+use crate::profile::{FilePath, Source, Test};
 use crate::secrets::{Exposure, WITHHELD};
 use crate::text;
-use crate::world::{Denied, Fault, Reach};
+use crate::world::{Denied, Fault, PROMPT, Reach};
 
 /// Why there is no value.
 pub enum Gap {
@@ -42,7 +44,7 @@ pub fn first<T>(lookups: impl Iterator<Item = Result<T, Gap>>) -> Result<T, Gap>
     Err(Gap::Missing(missing))
 }
 
-fn withheld_variables(what: &str) -> Gap {
+pub(super) fn withheld_variables(what: &str) -> Gap {
     Gap::Unknown(
         Some(Need::Env),
         format!("{what} cannot be found while variables are withheld"),
@@ -64,21 +66,50 @@ impl Prober<'_> {
                 present(value.map_err(|Denied| withheld_variables(name))?)
             }
             Source::Setting(key) => present(self.settings.get(key).cloned()),
-            Source::Json { file, pointer } => {
-                let nearest = &facts.project_files(&file.relative)?[0];
-                facts.json_value(nearest, Reach::Project, pointer, exposure)
+            Source::Fact(name) => present(Some(exposure.mask(&self.fact_text(name)?))),
+            Source::Document {
+                format,
+                file,
+                pointer,
+            } => {
+                let nearest = &self.find(file)?[0];
+                let allowed = |real: &str| self.allowed(file, nearest, real, exposure);
+                facts.document_value(nearest, reach(file), format, pointer, allowed)
             }
-            Source::Markdown { file, field } => {
-                let paths = facts.project_files(&file.relative)?;
-                first(
-                    paths
-                        .iter()
-                        .map(|path| facts.field_value(path, Reach::Project, field, exposure)),
-                )
-            }
+            Source::Markdown { file, field } => first(self.find(file)?.iter().map(|path| {
+                let allowed = |real: &str| self.allowed(file, path, real, exposure);
+                facts.field_value(path, reach(file), field, allowed)
+            })),
+            Source::File(file) => self.file(file, &Test::Present).into_lookup(),
+            Source::Branch => present(Some(exposure.mask(&self.branch()?))),
+            Source::DefaultBranch => present(Some(exposure.mask(&self.default_branch()?))),
             Source::AgentSetting(pointer) => facts.agent_setting(pointer, exposure),
             Source::Instruction(key) => facts.instruction(key, exposure),
             Source::PromptBlock { tag, pointer } => facts.prompt_block(tag, pointer, exposure),
+        }
+    }
+
+    /// A Markdown field in the nearest file that has it, and that file's real path. The caller notes what it uses.
+    pub fn peek_field(&self, file: &FilePath, key: &str) -> Result<(String, Field), Gap> {
+        let paths = self.find(file)?;
+        first(
+            paths
+                .iter()
+                .map(|path| self.facts.peek_field(path, reach(file), key)),
+        )
+    }
+
+    /// As much of `wanted` as the file allows.
+    fn allowed<'e>(
+        &self,
+        file: &FilePath,
+        path: &str,
+        real: &str,
+        wanted: Exposure<'e>,
+    ) -> Exposure<'e> {
+        match wanted {
+            Exposure::Shown if self.is_private(file, path, real) => Exposure::Presence,
+            _ => wanted,
         }
     }
 }
@@ -100,84 +131,63 @@ impl Facts<'_> {
         }
     }
 
-    /// The places in the project where a profile's file is, the nearest first.
-    pub fn project_files(&self, file: &str) -> Result<Vec<String>, Gap> {
-        let machine = self.machine;
-        let mut found = Vec::new();
-        for path in self
-            .project()
-            .search
-            .iter()
-            .map(|folder| machine.paths.join(folder, file))
-        {
-            match machine.locate(&path) {
-                Err(Fault::Absent) => {}
-                Err(fault) => return Err(self.trouble(&path, fault)),
-                Ok(_) => found.push(path),
-            }
-        }
-        match found.is_empty() {
-            true if machine.denies(Capability::Fs) => Err(self.trouble(file, Fault::Denied)),
-            // A withheld variable may have named a project elsewhere.
-            true if machine.denies(Capability::Env) => Err(withheld_variables(file)),
-            true => Err(Gap::Missing(Some(format!("the project has no {file}")))),
-            false => Ok(found),
-        }
-    }
-
     /// The value in the strongest settings file that has it.
     pub fn agent_setting(&self, pointer: &str, exposure: Exposure) -> Lookup {
         if self.machine.denies(Capability::Env) {
             return Err(withheld_variables("the agent's settings"));
         }
-        let at = self.place();
-        let files = self
-            .client()
-            .settings_files(&at)
-            .or_else(|| Claude.settings_files(&at));
-        first(files.iter().flatten().map(|file| {
-            self.json_value(&file.path, file.reach, pointer, compared_at_most(exposure))
+        let Some(files) = self.client().settings_files(&self.place()) else {
+            let cause = "hostsense does not know where this agent keeps its settings";
+            return Err(Gap::Unknown(None, cause.into()));
+        };
+        let allowed = |_: &str| compared_at_most(exposure);
+        first(files.iter().map(|file| {
+            self.document_value(
+                &file.path,
+                file.reach,
+                format_by_name(&file.path),
+                pointer,
+                allowed,
+            )
         }))
     }
 
-    fn json_value(&self, path: &str, reach: Reach, pointer: &str, exposure: Exposure) -> Lookup {
-        let (real, document) = self
-            .machine
-            .peek_json(path, reach)
-            .map_err(|fault| self.trouble(path, fault))?;
-        let exposure = if self.is_private(path, &real) {
-            compared_at_most(exposure)
-        } else {
-            exposure
-        };
-        let (value, excerpt) = pick(&document, pointer, exposure);
-        self.machine
-            .note(|recording| recording.json(&real, excerpt));
+    /// `allowed` says how much of a value may be seen, given the file's real path.
+    fn document_value<'e>(
+        &self,
+        path: &str,
+        reach: Reach,
+        format: Format,
+        pointer: &str,
+        allowed: impl Fn(&str) -> Exposure<'e>,
+    ) -> Lookup {
+        let machine = self.machine;
+        let document = machine.peek_document(path, reach, format);
+        let document = document.map_err(|fault| self.trouble(path, fault))?;
+        machine.looks_for(&document.real, pointer);
+        let (value, excerpt) = pick(&document.value, pointer, allowed(&document.real));
+        machine.note(|recording| recording.json(&document.real, excerpt));
         present(value)
     }
 
-    /// A field and its file's real path. The caller notes the part that it uses.
-    pub fn peek_field(&self, path: &str, reach: Reach, key: &str) -> Result<(String, Field), Gap> {
-        let file = self
-            .machine
-            .peek_text(path, reach, None)
-            .map_err(|fault| self.trouble(path, fault))?;
-        Ok((
-            file.real,
-            markdown::field(&file.text, key).ok_or(Gap::Missing(None))?,
-        ))
+    fn peek_field(&self, path: &str, reach: Reach, key: &str) -> Result<(String, Field), Gap> {
+        let file = self.machine.peek_text(path, reach, None);
+        let file = file.map_err(|fault| self.trouble(path, fault))?;
+        self.machine
+            .looks_for(&file.real, &format!("the field {key}"));
+        let field = markdown::field(&file.text, key).ok_or(Gap::Missing(None))?;
+        Ok((file.real, field))
     }
 
-    fn field_value(&self, path: &str, reach: Reach, key: &str, exposure: Exposure) -> Lookup {
+    fn field_value<'e>(
+        &self,
+        path: &str,
+        reach: Reach,
+        key: &str,
+        allowed: impl Fn(&str) -> Exposure<'e>,
+    ) -> Lookup {
         let (real, field) = self.peek_field(path, reach, key)?;
-        let value = mask_field(
-            &field,
-            if self.is_private(path, &real) {
-                compared_at_most(exposure)
-            } else {
-                exposure
-            },
-        );
+        let value = mask_field(&field, allowed(&real));
         self.machine
             .note(|recording| recording.excerpt(&real, format!("- {key}: {value}")));
         present(Some(value))
@@ -186,23 +196,25 @@ impl Facts<'_> {
     /// A `KEY: value` line in the prompt, the project's instruction files or the user's.
     fn instruction(&self, key: &str, exposure: Exposure) -> Lookup {
         let machine = self.machine;
-        if let Some(field) = machine
-            .peek_prompt()
-            .and_then(|prompt| markdown::field(prompt, key))
-        {
-            let value = mask_field(&field, exposure);
-            machine.note(|recording| recording.prompt(format!("{key}: {value}")));
-            return present(Some(value));
+        if let Some(prompt) = machine.peek_prompt() {
+            machine.looks_for(PROMPT, &format!("the field {key}"));
+            if let Some(field) = markdown::field(prompt, key) {
+                let value = mask_field(&field, exposure);
+                machine.note(|recording| recording.prompt(format!("{key}: {value}")));
+                return present(Some(value));
+            }
         }
         let at = self.place();
-        let files = self
-            .client()
-            .instruction_files(&at)
-            .or_else(|| Claude.instruction_files(&at));
-        let values = files
-            .iter()
-            .flatten()
-            .map(|file| self.field_value(&file.path, file.reach, key, exposure));
+        // Claude Code's list has the files that agents commonly read.
+        let own_files = self.client().instruction_files(&at);
+        let files = own_files.or_else(|| Claude.instruction_files(&at));
+        let values = files.iter().flatten().map(|file| {
+            let allowed = |real: &str| match exposure {
+                Exposure::Shown if self.is_private(&file.path, real) => Exposure::Presence,
+                _ => exposure,
+            };
+            self.field_value(&file.path, file.reach, key, allowed)
+        });
         match first(values) {
             Err(Gap::Missing(_)) if machine.denies(Capability::Env) => {
                 Err(withheld_variables("the user's instructions"))
@@ -216,6 +228,7 @@ impl Facts<'_> {
         let prompt = machine
             .peek_prompt()
             .ok_or_else(|| Gap::Unknown(Some(Need::Prompt), "the prompt was not given".into()))?;
+        machine.looks_for(PROMPT, &format!("the block <{tag}>{pointer}"));
         let note = |inside: &str| {
             machine.note(|recording| recording.prompt(format!("<{tag}>{inside}</{tag}>")))
         };
@@ -238,6 +251,14 @@ impl Facts<'_> {
                 }
             }
         }))
+    }
+}
+
+fn format_by_name(path: &str) -> Format {
+    match path.rsplit('.').next() {
+        Some("toml") => Format::Toml,
+        Some("jsonc") => Format::Jsonc,
+        _ => Format::Json,
     }
 }
 

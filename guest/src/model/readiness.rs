@@ -1,6 +1,7 @@
 //! The report of `check`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -25,12 +26,14 @@ pub struct Readiness {
     pub execution_environment: String,
     /// What the profile attaches to that environment.
     pub labels: BTreeMap<String, Value>,
+    /// Each of the profile's facts: a boolean for a probe, text for a `from`, and null when it is unknown.
+    pub facts: BTreeMap<String, Option<FactValue>>,
     /// The chosen provider.
     pub active_provider: Option<String>,
     /// Every provider that was found.
     pub candidates: Vec<String>,
-    /// The provider that an override named in vain, since it was not found.
-    pub passed_over: Option<String>,
+    /// The first override that was passed over, because the provider that it names was not found.
+    pub passed_over: Option<PassedOver>,
     /// The skill or file to load.
     pub load: Option<String>,
     /// Constants and the provider's settings.
@@ -39,8 +42,6 @@ pub struct Readiness {
     pub missing_config: Vec<String>,
     /// Where to look them up.
     pub config_lookup: Option<String>,
-    /// What the profile wants to know but does not require. Null is unknown.
-    pub facts: BTreeMap<String, Option<FactValue>>,
     /// The optional skills.
     pub integrations: Vec<Integration>,
     /// How many integrations the project's own switches decide.
@@ -51,7 +52,7 @@ pub struct Readiness {
     pub next_action: Option<String>,
     /// The question to put to the user.
     pub question: Option<Question>,
-    /// What the caller would have to give or allow, to settle the open checks.
+    /// What the caller would have to give or allow, to settle the open checks, facts and integrations.
     pub needs: Vec<Need>,
     /// The detection that the check rests on.
     pub detection: Detection,
@@ -67,14 +68,34 @@ impl Readiness {
     }
 }
 
-/// The value of a fact.
+/// An override that names a provider which was not found.
 #[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct PassedOver {
+    /// The provider's id.
+    pub provider: String,
+    /// Where it is named, in the profile's own words.
+    pub source: String,
+}
+
+/// The value of a fact.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum FactValue {
+    /// Whether a probe holds.
     Holds(bool),
-    /// May quote a project's file.
+    /// What the first entry that applied gave. It may be someone else's text.
     Text(String),
+}
+
+impl fmt::Display for FactValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Holds(holds) => holds.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
 }
 
 /// One preflight check.
@@ -93,7 +114,7 @@ pub struct Check {
     pub detail: String,
     /// What to do, when it did not pass.
     pub fix: Option<String>,
-    /// The id of an earlier failed check whose cause also fails this one.
+    /// The id of an earlier check that failed for the same cause, so that mending that one comes first.
     pub same_cause_as: Option<String>,
 }
 
@@ -160,6 +181,8 @@ closed_set! {
         Disabled = "disabled",
         /// It is broken, of another version, or cannot be seen.
         Unavailable = "unavailable",
+        /// Whether it is there, or is turned off, could not be decided.
+        Unknown = "unknown",
     }
 }
 

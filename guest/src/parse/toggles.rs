@@ -22,56 +22,152 @@ impl Toggles {
     }
 }
 
+/// What starts a reason, as in `none - the data are confidential`.
+const BEFORE_REASON: [&str; 9] = [
+    " - ",
+    " -- ",
+    "–",
+    "—",
+    " (",
+    ". ",
+    "。",
+    " because ",
+    " since ",
+];
+
 pub fn parse(field: &Field, ids: &[&str]) -> Toggles {
     let mut toggles = Toggles::default();
     // `[auto | none]` is a template that nobody filled in.
     if field.value.contains('|') {
         return toggles;
     }
-    let lines = std::iter::once(&field.value).chain(&field.items);
-    let parts = lines
-        .flat_map(|line| line.split([',', ';']))
-        .flat_map(|part| part.split(" and "));
-    let parts: Vec<&str> = parts.filter(|part| !word(part).is_empty()).collect();
-    match parts[..] {
-        [only] if word(without_remark(only)) == "none" => toggles.all_off = true,
-        [only] if matches!(word(without_remark(only)).as_str(), "auto" | "all") => {}
-        _ => {
-            for part in parts {
-                match toggle(part) {
-                    Some((id, true)) if text::is_among(&id, ids) => toggles.on.push(id),
-                    Some((id, false)) if text::is_among(&id, ids) => toggles.off.push(id),
-                    _ => toggles.ignored.push(part.trim().into()),
-                }
+    for line in std::iter::once(&field.value).chain(&field.items) {
+        toggles.add_line(line, ids);
+    }
+    match lead_word(field.first()).as_str() {
+        // Whatever follows is a reason, unless it turns some on.
+        lead if toggles.on.is_empty() && (lead == "none" || state(lead) == Some(false)) => {
+            Toggles {
+                all_off: true,
+                ..Toggles::default()
             }
         }
+        lead if matches!(lead, "auto" | "all") || state(lead) == Some(true) => {
+            toggles.ignored.drain(..toggles.ignored.len().min(1));
+            toggles
+        }
+        _ => toggles,
     }
-    toggles
 }
 
-fn without_remark(text: &str) -> &str {
-    text.split(" (").next().unwrap_or_default()
+impl Toggles {
+    fn add_line(&mut self, line: &str, ids: &[&str]) {
+        let parts = line.split([',', ';']).flat_map(|part| part.split(" and "));
+        // A reason may have commas, and may mention integrations. Within one, only an id with a state counts.
+        let mut is_in_reason = false;
+        for part in parts.map(str::trim).filter(|part| !word(part).is_empty()) {
+            let (id, stated) = toggle(part);
+            let is_on = stated.or((!is_in_reason && word(part) == id).then_some(true));
+            match is_on.filter(|_| text::is_among(&id, ids)) {
+                Some(true) => self.on.push(id),
+                Some(false) => self.off.push(id),
+                None if is_in_reason => continue,
+                None => self.ignored.push(part.into()),
+            }
+            is_in_reason = without_reason(part) != part && !part.ends_with(')');
+        }
+    }
+}
+
+fn without_reason(text: &str) -> &str {
+    let starts = BEFORE_REASON.iter().filter_map(|mark| text.find(mark));
+    &text[..starts.min().unwrap_or(text.len())]
+}
+
+/// What a line says before any reason or list.
+fn lead_word(line: &str) -> String {
+    word(
+        without_reason(line)
+            .split([',', ';', ':'])
+            .next()
+            .unwrap_or_default(),
+    )
 }
 
 fn word(text: &str) -> String {
-    let bare = unadorned(unadorned(text).trim_matches(['[', ']', '{', '}', '(', ')', '.']));
+    let bare = unadorned(unadorned(text).trim_matches(['[', ']', '{', '}', '(', ')', '.', '!']));
     bare.to_ascii_lowercase().replace(['_', ' '], "-")
 }
 
-/// `id`, `id: disabled`, `id (off)`, `[x] id` or `[ ] id`.
-fn toggle(part: &str) -> Option<(String, bool)> {
-    let part = part.trim();
-    for (checkbox, on) in [("[x] ", true), ("[X] ", true), ("[ ] ", false)] {
+fn state(word: &str) -> Option<bool> {
+    match word {
+        "enabled" | "enable" | "on" | "true" | "yes" => Some(true),
+        "disabled" | "disable" | "off" | "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// The id in `id`, `id: disabled`, `id - off`, `id (off)`, `[x] id` or `[ ] id`, and the state if one is given.
+fn toggle(part: &str) -> (String, Option<bool>) {
+    for (checkbox, is_on) in [("[x] ", true), ("[X] ", true), ("[ ] ", false)] {
         if let Some(id) = part.strip_prefix(checkbox) {
-            return Some((word(without_remark(id)), on));
+            return (word(without_reason(id)), Some(is_on));
         }
     }
-    let (id, state) = part
-        .split_once([':', '：', '=', '('])
-        .unwrap_or((part, "on"));
-    match word(without_remark(state)).as_str() {
-        "enabled" | "enable" | "on" | "true" | "yes" => Some((word(id), true)),
-        "disabled" | "disable" | "off" | "false" | "no" => Some((word(id), false)),
-        _ => None,
+    let halves = part
+        .split_once([':', '：', '=', '(', '–', '—'])
+        .or_else(|| part.split_once(" - "));
+    match halves {
+        Some((id, rest)) => (word(id), state(&word(without_reason(rest.trim())))),
+        None => (word(part), None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `off`, or the ids that stay on, with a `?` for each part that is ignored.
+    fn effect(value: &str, items: &[&str]) -> String {
+        let field = Field {
+            value: value.into(),
+            items: items.iter().map(|item| (*item).into()).collect(),
+        };
+        let toggles = parse(&field, &["a", "b", "c"]);
+        if toggles.all_off {
+            return "off".into();
+        }
+        let on: String = ["a", "b", "c"]
+            .into_iter()
+            .filter(|id| toggles.allows(id))
+            .collect();
+        on + &"?".repeat(toggles.ignored.len())
+    }
+
+    #[test]
+    fn an_opt_out_holds_in_ordinary_words() {
+        for (value, expected) in [
+            ("off", "off"),
+            ("**Disabled**", "off"),
+            (
+                "None - the data are confidential, so a and b must not run",
+                "off",
+            ),
+            ("None—we use a, b", "off"),
+            ("No. The data are confidential", "off"),
+            ("none, the data are confidential", "off"),
+            ("a: disabled - no key, sorry", "bc"),
+            ("a: off - we prefer b, c", "bc"),
+            ("a: off (no key), b: off", "c"),
+            ("a - off", "bc"),
+            ("a: on (new), b", "ab"),
+            ("all", "abc"),
+            ("none of them needs a key", "abc?"),
+            ("no preference", "abc?"),
+            ("a - not here", "abc?"),
+        ] {
+            assert_eq!(effect(value, &[]), expected, "{value}");
+        }
+        assert_eq!(effect("", &["None.", "The data are confidential."]), "off");
     }
 }

@@ -9,7 +9,51 @@ pub fn parse(text: &str) -> Option<Version> {
     Version::parse(&format!("{numbers}{padding}{suffix}")).ok()
 }
 
-#[derive(Clone, Debug)]
+/// The first version in a program's own words, such as `git version 2.39.5` or `go1.22.1`. A number without a dot counts
+/// only if it is a whole word, and nothing has a dot.
+pub fn first_in(text: &str) -> Option<String> {
+    let words = || text.split(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c));
+    let whole_number = |word: &str| {
+        Some(
+            word.trim_start_matches('v')
+                .parse::<u32>()
+                .ok()?
+                .to_string(),
+        )
+    };
+    words()
+        .find_map(dotted_in)
+        .or_else(|| text.split_whitespace().find_map(whole_number))
+}
+
+fn dotted_in(word: &str) -> Option<String> {
+    const MAX_LABEL_BYTES: usize = 24;
+    let mut pieces = word.split(|c: char| !c.is_ascii_digit() && c != '.');
+    let (piece, numbers) = pieces.find_map(|piece| {
+        let parts = piece.trim_start_matches('.').split('.').take(3);
+        let numbers: Vec<u32> = parts.map_while(|part| part.parse().ok()).collect();
+        (numbers.len() > 1).then_some((piece, numbers))
+    })?;
+    let release = numbers
+        .iter()
+        .map(u32::to_string)
+        .collect::<Vec<_>>()
+        .join(".");
+    // Only a label that marks a release as early counts. Any other is a packager's, as in `4.4.2-0ubuntu1`.
+    let label = word.split_once(piece)?.1.trim_end_matches('.');
+    let is_early = [
+        "-alpha", "-beta", "-rc", "-pre", "-dev", "-next", "-nightly", "-canary",
+    ];
+    let labelled = format!("{release}{label}");
+    let counts = label.len() <= MAX_LABEL_BYTES && is_early.iter().any(|it| label.starts_with(it));
+    Some(if counts && parse(&labelled).is_some() {
+        labelled
+    } else {
+        release
+    })
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     pub text: String,
     alternatives: Vec<VersionReq>,

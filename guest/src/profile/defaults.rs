@@ -8,19 +8,32 @@ use toml::de::{DeArray, DeTable, DeValue};
 
 use super::mistake::{Mistake, Parsed};
 
-/// Defaults are copied into each item, so this bounds a profile's size in memory.
+/// Defaults are copied into each item, so these bound a profile's size in memory.
 const MAX_PROVIDERS: usize = 64;
+const MAX_INTEGRATIONS_SHARING_A_PROBE: usize = 128;
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
 pub fn apply(profile: &mut DeTable) -> Parsed<()> {
-    if let Some(extra) = items(profile, "provider").get(MAX_PROVIDERS) {
-        let message = format!("a profile has at most {MAX_PROVIDERS} providers");
-        return Err(Mistake::new(message, "split the profile").at(extra.span().start));
+    limit(items(profile, "provider"), MAX_PROVIDERS, "providers")?;
+    if shared_table(profile, "integration")?.is_some_and(|shared| shared.contains_key("when")) {
+        let what = "integrations when they share a `when`";
+        limit(
+            items(profile, "integration"),
+            MAX_INTEGRATIONS_SHARING_A_PROBE,
+            what,
+        )?;
     }
     complete(profile, "provider", &["when", "load", "lookup", "check"])?;
-    complete(profile, "integration", &["skill", "version"])?;
+    complete(profile, "integration", &["when", "skill", "version"])?;
     refuse_repeated_ids(profile, "check")
+}
+
+fn limit(items: &[Node], most: usize, what: &str) -> Parsed<()> {
+    match items.get(most) {
+        Some(extra) => Err(Mistake::too_many(most, what).at(extra.span().start)),
+        None => Ok(()),
+    }
 }
 
 /// Completes each `[[kind]]` with the `keys` of `[kinds]`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Error, ErrorKind};
+use crate::model::{Error, ErrorKind, Warning};
 use crate::text;
 
 /// In a message, this stands for the key whose value is at fault.
@@ -41,6 +41,13 @@ impl Mistake {
         mistake
     }
 
+    pub fn too_many(most: usize, what: &str) -> Self {
+        Self::new(
+            format!("a profile has at most {most} {what}"),
+            "split the profile",
+        )
+    }
+
     pub fn syntax(error: &toml::de::Error, file: &str) -> Self {
         let at = error.span().map_or(0, |span| span.start);
         let line_start = before(file, at)
@@ -65,6 +72,13 @@ impl Mistake {
         self
     }
 
+    pub fn with_hint(self, hint: &str) -> Self {
+        Self {
+            hint: hint.into(),
+            ..self
+        }
+    }
+
     /// Fills in [`KEY`].
     pub fn under(mut self, key: &str) -> Self {
         self.message = self.message.replace(KEY, key);
@@ -73,11 +87,17 @@ impl Mistake {
 
     /// `name` stands for `file` in the message.
     pub fn into_error(self, name: &str, file: &str) -> Error {
-        let before = before(file, self.at.unwrap_or(0));
-        let line = before.split('\n').count();
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        let message = format!("{name}:{line}:{column}: {}", self.message);
-        Error::new(ErrorKind::Profile, &message, &self.hint)
+        Error::new(ErrorKind::Profile, &self.placed(name, file), &self.hint)
+    }
+
+    pub fn into_warning(self, name: &str, file: &str) -> Warning {
+        let message = format!("{}; {}", self.placed(name, file), self.hint);
+        Warning { message }
+    }
+
+    fn placed(&self, name: &str, file: &str) -> String {
+        let (line, column) = text::position(file, self.at.unwrap_or(0));
+        format!("{name}:{line}:{column}: {}", self.message)
     }
 }
 

@@ -3,7 +3,10 @@
 //! A profile is parsed as TOML, completed with its defaults, read into the types of `sections` and `probe`, and then
 //! held to the `rules`.
 
+mod command;
 mod defaults;
+mod fact;
+mod lint;
 mod mistake;
 mod path;
 mod probe;
@@ -13,30 +16,34 @@ mod rules;
 mod schema;
 mod sections;
 mod source;
+mod walk;
 mod words;
 
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
+pub use command::Command;
+pub use fact::{Entry, Fact};
 use mistake::{Mistake, Parsed};
-pub use path::{Base, FilePath};
-pub use probe::{InlineProbe, Probe, Subject, Test};
+pub use path::{Base, FilePath, PROFILE_DIR};
+pub use probe::{Git, InlineProbe, Probe, Subject, Test};
 use reader::Item;
 #[cfg(feature = "schema")]
 pub use schema::profile_schema;
 pub use sections::{
-    Check, ConfigKey, Hint, Integration, Profile, Provider, Setting, Switch, VetRules,
+    Check, ConfigKey, Hint, Integration, Pick, Profile, Provider, Setting, Switch, VetRules,
 };
 pub use source::{Source, sources_of};
 pub use words::{Literal, Table};
 
 use crate::data::PROFILES;
-use crate::model::{ChosenProfile, Error, ErrorKind, Result};
+use crate::model::{ChosenProfile, Error, ErrorKind, Result, Warning};
 use crate::text;
 use crate::world::host::Host;
 use crate::world::read_text;
 
 const MAX_PROFILE_BYTES: usize = 256 << 10;
+const MAX_DOUBTS: usize = 200;
 
 /// The formats that `vet` can recognise.
 pub const FIGURE_FORMATS: [&str; 8] = ["png", "jpeg", "gif", "webp", "tiff", "svg", "pdf", "eps"];
@@ -81,7 +88,9 @@ fn unknown_profile(name: &str) -> Error {
 pub fn load(host: &dyn Host, chosen: &ChosenProfile) -> Result<Profile> {
     let name = &chosen.name;
     let Some(given) = &chosen.source else {
-        return parse(name, &source(host, name)?);
+        let mut profile = parse(name, &source(host, name)?)?;
+        profile.file = (built_in(name).is_none() && name != "-").then(|| name.clone());
+        return Ok(profile);
     };
     match text::decode(given.as_bytes()) {
         Some(text) if text.len() <= MAX_PROFILE_BYTES => parse(name, &text),
@@ -98,6 +107,25 @@ pub fn load(host: &dyn Host, chosen: &ChosenProfile) -> Result<Profile> {
 /// `name` stands for the text in errors.
 pub fn parse(name: &str, text: &str) -> Result<Profile> {
     read_profile(text).map_err(|mistake| mistake.into_error(name, text))
+}
+
+/// What is valid in a profile, and probably not meant.
+pub fn lint(name: &str, text: &str) -> Result<Vec<Warning>> {
+    let mut warnings: Vec<Warning> = Vec::new();
+    for doubt in lint::doubts(&parse(name, text)?)
+        .into_iter()
+        .take(MAX_DOUBTS)
+    {
+        let warning = doubt.into_warning(name, text);
+        // A default is part of every provider, and so is a doubt about it.
+        if warnings
+            .iter()
+            .all(|earlier| earlier.message != warning.message)
+        {
+            warnings.push(warning);
+        }
+    }
+    Ok(warnings)
 }
 
 fn read_profile(text: &str) -> Parsed<Profile> {

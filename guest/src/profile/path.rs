@@ -4,9 +4,13 @@ use std::fmt;
 
 use super::mistake::{Mistake, Parsed};
 use super::words::Rule;
-use crate::secrets;
+use crate::{secrets, text};
+
+/// Stands for the folder that holds the profile.
+pub const PROFILE_DIR: &str = "${profile_dir}";
 
 /// A file's path, as a folder that is known at run time and a way down from it.
+#[derive(PartialEq)]
 pub struct FilePath {
     pub base: Base,
     /// With `/` between its parts, none of which is `..`.
@@ -16,62 +20,161 @@ pub struct FilePath {
 #[derive(PartialEq)]
 pub enum Base {
     Project,
+    /// `${profile_dir}/`
+    ProfileFolder,
     /// `~/`
     Home,
+    /// `${NAME:-~/dir}/`
+    Variable {
+        name: String,
+        /// The folder when the variable is not set. It starts with `~`.
+        default: String,
+    },
+    /// `/`
+    Root,
+}
+
+impl Base {
+    /// Whether the files below it are the user's own, whose values a profile may compare and never see.
+    pub fn is_private(&self) -> bool {
+        !matches!(self, Self::Project | Self::ProfileFolder)
+    }
+
+    /// The base that `path` starts with, and the rest.
+    fn split(path: &str) -> Parsed<(Self, &str)> {
+        if let Some(rest) = path.strip_prefix("~/") {
+            return Ok((Self::Home, rest));
+        }
+        if let Some(rest) = path.strip_prefix('/') {
+            return Ok((Self::Root, rest));
+        }
+        if !path.starts_with('$') {
+            return Ok((Self::Project, path));
+        }
+        let braced = path
+            .strip_prefix("${")
+            .and_then(|rest| rest.split_once("}/"));
+        match braced {
+            Some(("profile_dir", rest)) => Ok((Self::ProfileFolder, rest)),
+            Some((inside, rest)) if let Some(base) = Self::variable(inside) => Ok((base?, rest)),
+            _ => Err(Mistake::new(
+                format!(
+                    "`{}` does not start with a folder that hostsense knows",
+                    text::shorten(path, 80)
+                ),
+                "start it with ~/, ${profile_dir}/ or ${NAME:-~/dir}/",
+            )),
+        }
+    }
+
+    /// From `NAME:-~/dir`.
+    fn variable(inside: &str) -> Option<Parsed<Self>> {
+        let (name, default) = inside.split_once(":-")?;
+        let is_in_home = default == "~" || default.starts_with("~/");
+        if !text::is_identifier(name) || !is_in_home || default.contains(['$', ':']) {
+            return None;
+        }
+        if secrets::is_secret_name(name) {
+            let message = format!("{name} is a secret, so it cannot name a folder");
+            return Some(Err(Mistake::new(message, "use another variable")));
+        }
+        Some(Ok(Self::Variable {
+            name: name.into(),
+            default: default.into(),
+        }))
+    }
 }
 
 impl fmt::Display for Base {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Project => Ok(()),
-            Self::Home => formatter.write_str("~/"),
+            Self::ProfileFolder => write!(out, "{PROFILE_DIR}/"),
+            Self::Home => write!(out, "~/"),
+            Self::Variable { name, default } => write!(out, "${{{name}:-{default}}}/"),
+            Self::Root => write!(out, "/"),
         }
     }
 }
 
 impl fmt::Display for FilePath {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}{}", self.base, self.relative)
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", self.base, self.relative)
     }
+}
+
+/// Whether a part of `path` is `..`.
+pub(super) fn climbs(path: &str) -> bool {
+    path.split(['/', '\\', '}']).any(|part| part == "..")
 }
 
 impl Rule for FilePath {
     type Output = Self;
 
     fn apply(text: String) -> Parsed<Self> {
-        if let Some(relative) = text.strip_prefix("~/").filter(|it| !it.contains("..")) {
-            return Ok(Self {
-                base: Base::Home,
-                relative: relative.into(),
-            });
-        }
-        let leaves = text.starts_with(['/', '\\', '~'])
-            || text.contains([':', '$'])
-            || text.split(['/', '\\']).any(|part| part == "..");
-        if leaves || text.is_empty() {
-            return Err(outside_the_project(&text));
+        let path = text.replace('\\', "/");
+        let (base, relative) = Base::split(&path)?;
+        let is_plain = match base {
+            // Joined to its base, an absolute path would replace it. That much is harmless for a test of presence.
+            Base::Home => true,
+            _ => {
+                !relative.is_empty()
+                    && !relative.starts_with(['/', '~'])
+                    && !relative.contains([':', '$'])
+            }
+        };
+        if climbs(&path) || !is_plain {
+            return Err(not_below(&base, &text));
         }
         Ok(Self {
-            base: Base::Project,
-            relative: text.replace('\\', "/"),
+            base,
+            relative: relative.trim_start_matches('/').into(),
         })
     }
 }
 
-fn outside_the_project(path: &str) -> Mistake {
-    Mistake::new(
-        format!("`{path}` is not a path inside the project"),
-        "write it from the project's top, without `..`",
-    )
+fn not_below(base: &Base, path: &str) -> Mistake {
+    match base {
+        Base::Project => Mistake::new(
+            format!("`{path}` is not a path inside the project"),
+            "write it from the project's top, without `..`",
+        ),
+        _ => Mistake::new(
+            format!("`{path}` is not a path below {base}"),
+            "write it without `..`, `:` or a second `$`",
+        ),
+    }
 }
 
 impl FilePath {
+    pub fn has_wildcard(&self) -> bool {
+        self.relative.contains('*')
+    }
+
+    /// Refuses a path at which a profile may only test for presence.
+    fn allow_opening(&self) -> Parsed<()> {
+        if self.base == Base::Root {
+            return Err(Mistake::new(
+                format!(
+                    "`{self}` is not a path inside the project or the home folder, so it is never read"
+                ),
+                format!("test for it with {{ file = \"{self}\" }}"),
+            ));
+        }
+        if self.relative.contains(':') {
+            return Err(not_below(&self.base, &self.to_string()));
+        }
+        Ok(())
+    }
+
     /// Refuses a path whose contents a profile may not look at.
     pub(super) fn allow_reading(&self) -> Parsed<()> {
-        if self.base != Base::Project {
-            return Err(outside_the_project(&self.to_string()));
-        }
-        if secrets::is_credential_file(&format!("/project/{self}")) {
+        self.allow_opening()?;
+        let folder = match &self.base {
+            Base::Variable { default, .. } => default,
+            _ => "folder",
+        };
+        if secrets::is_credential_file(&format!("/{folder}/{}", self.relative)) {
             return Err(Mistake::new(
                 format!("`{self}` may hold credentials, so it is never read"),
                 format!("test for it with {{ file = \"{self}\" }}"),
@@ -90,6 +193,19 @@ impl Rule for Readable {
     fn apply(text: String) -> Parsed<FilePath> {
         let path = FilePath::apply(text)?;
         path.allow_reading()?;
+        Ok(path)
+    }
+}
+
+/// A path of which only the keys are read, so that it may hold credentials.
+pub struct KeyFile;
+
+impl Rule for KeyFile {
+    type Output = FilePath;
+
+    fn apply(text: String) -> Parsed<FilePath> {
+        let path = FilePath::apply(text)?;
+        path.allow_opening()?;
         Ok(path)
     }
 }

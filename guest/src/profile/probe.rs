@@ -5,27 +5,45 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::path::{FilePath, Readable};
+use super::command::Command;
+use super::mistake::{Mistake, Parsed};
+use super::path::{FilePath, KeyFile, Readable};
 use super::reader::At;
-use super::words::{self, EnvironmentId, Identifier, Pointer, Text, list, one, some};
+use super::words::{self, EnvironmentId, Identifier, OsName, Pointer, Text, list, one, some};
 use crate::data::Agent;
 use crate::parse::version::Range;
 
 /// The keys that go with a subject, and mean nothing without it.
-pub const COMPANION_KEYS: [&str; 4] = ["pointer", "field", "then", "else"];
+pub const COMPANION_KEYS: [&str; 5] = ["pointer", "field", "key", "then", "else"];
 
 /// A question about the session, answered yes, no or unknown.
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(untagged))]
 pub enum Probe {
     /// A name from [probes].
     #[serde(rename = "$text")]
     Named(At<String>),
+    /// `true` always holds.
+    #[serde(rename = "$boolean")]
+    Always(True),
     #[serde(rename = "$other")]
     Inline(Box<InlineProbe>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
+#[serde(try_from = "bool")]
+pub struct True;
+
+impl TryFrom<bool> for True {
+    type Error = Mistake;
+
+    fn try_from(value: bool) -> Parsed<Self> {
+        let mistake = || Mistake::new("`false` is not a probe", "write { not = true }");
+        value.then_some(Self).ok_or_else(mistake)
+    }
+}
+
+#[derive(Deserialize, PartialEq)]
 pub struct InlineProbe {
     #[serde(rename = "$test")]
     pub test: At<Test>,
@@ -34,14 +52,14 @@ pub struct InlineProbe {
 }
 
 /// Where a value may be found: a subject that holds one, without a test.
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 pub struct Place {
     #[serde(rename = "$subject")]
     pub subject: At<Subject>,
 }
 
 /// What a probe looks at. A list of names or pointers means any of them.
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename = "probe", rename_all = "kebab-case")]
 pub enum Subject {
@@ -54,6 +72,27 @@ pub enum Subject {
         #[serde(deserialize_with = "some::<Readable, _>")]
         json: Vec<FilePath>,
         /// A JSON pointer, such as /models/main.
+        #[serde(default, deserialize_with = "some::<Pointer, _>")]
+        pointer: Vec<String>,
+    },
+    /// A JSON5 file, which may have comments. Without `pointer`: that it parses.
+    Json5 {
+        #[serde(deserialize_with = "some::<Readable, _>")]
+        json5: Vec<FilePath>,
+        #[serde(default, deserialize_with = "some::<Pointer, _>")]
+        pointer: Vec<String>,
+    },
+    /// A TOML file. Without `pointer`: that it parses.
+    Toml {
+        #[serde(deserialize_with = "some::<Readable, _>")]
+        toml: Vec<FilePath>,
+        #[serde(default, deserialize_with = "some::<Pointer, _>")]
+        pointer: Vec<String>,
+    },
+    /// A YAML 1.2 file. Without `pointer`: that it parses.
+    Yaml {
+        #[serde(deserialize_with = "some::<Readable, _>")]
+        yaml: Vec<FilePath>,
         #[serde(default, deserialize_with = "some::<Pointer, _>")]
         pointer: Vec<String>,
     },
@@ -75,6 +114,10 @@ pub enum Subject {
         #[serde(default, deserialize_with = "some::<Pointer, _>")]
         pointer: Vec<String>,
     },
+    /// A fact from [facts]. With no test: it is true, or text that is not blank.
+    Fact(#[serde(deserialize_with = "some::<Text, _>")] Vec<String>),
+    /// The state of the project's repository. Git is never run.
+    Git(Git),
     /// Every one of these holds.
     All(#[serde(deserialize_with = "probes")] Vec<Probe>),
     /// At least one of these holds.
@@ -91,8 +134,16 @@ pub enum Subject {
         #[serde(rename = "else")]
         otherwise: Option<Probe>,
     },
-    /// A file or folder.
-    File(#[serde(deserialize_with = "one::<FilePath, _>")] FilePath),
+    /// A file or folder. * stands for any text within one part of the path.
+    File(#[serde(deserialize_with = "some::<FilePath, _>")] Vec<FilePath>),
+    /// A .env file, with `key`. The value is never shown.
+    Dotenv {
+        #[serde(deserialize_with = "some::<KeyFile, _>")]
+        dotenv: Vec<FilePath>,
+        /// The name that the file must give a value.
+        #[serde(deserialize_with = "some::<Identifier, _>")]
+        key: Vec<String>,
+    },
     /// A tool's own name, under any client's prefix. * is the wildcard.
     Tool(#[serde(deserialize_with = "some::<Text, _>")] Vec<String>),
     /// An MCP server that has tools.
@@ -103,10 +154,15 @@ pub enum Subject {
     Plugin(String),
     /// A program on PATH. It is never run.
     Program(#[serde(deserialize_with = "some::<Identifier, _>")] Vec<String>),
+    /// A program and its arguments, which must exit with 0. It is run only under --allow-run, and without a shell.
+    Run(Command),
     /// Launching this agent would work.
     Spawn(#[serde(deserialize_with = "one::<Agent, _>")] &'static Agent),
     /// The caller is inside a session of this agent.
     Nested(#[serde(deserialize_with = "one::<Agent, _>")] &'static Agent),
+    /// The operating system.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<OsName>"))]
+    Os(#[serde(deserialize_with = "some::<OsName, _>")] Vec<String>),
     /// The environment.
     #[cfg_attr(feature = "schema", schemars(with = "Vec<EnvironmentId>"))]
     Environment(#[serde(deserialize_with = "list::<EnvironmentId, _>")] Vec<String>),
@@ -114,12 +170,27 @@ pub enum Subject {
     Agent(#[serde(deserialize_with = "some::<Text, _>")] Vec<String>),
 }
 
+/// What a `git` probe looks at.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Git {
+    /// The project is in a repository.
+    Repo,
+    /// The project is in a linked worktree, which a submodule is not.
+    Worktree,
+    /// The branch of HEAD. There is none when HEAD is detached.
+    Branch,
+    /// The branch that origin/HEAD names.
+    DefaultBranch,
+}
+
 fn probes<'de, D: Deserializer<'de>>(item: D) -> Result<Vec<Probe>, D::Error> {
     words::not_empty(Vec::deserialize(item)?, "add a probe to it").map_err(D::Error::custom)
 }
 
 /// What a probe asks of its subject.
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename = "probe", rename_all = "kebab-case")]
 pub enum Test {
@@ -131,6 +202,8 @@ pub enum Test {
     Is(#[serde(deserialize_with = "words::spelled")] Vec<String>),
     /// The text holds this, in this case.
     Contains(String),
+    /// The whole value fits one of these, in this case. * is the wildcard.
+    Matches(#[serde(deserialize_with = "some::<Text, _>")] Vec<String>),
     /// The version is in this range, such as >=1.2, <2.
     Version(#[serde(deserialize_with = "one::<Range, _>")] Range),
 }
@@ -142,6 +215,7 @@ impl Test {
             Self::Present => None,
             Self::Is(_) => Some("is"),
             Self::Contains(_) => Some("contains"),
+            Self::Matches(_) => Some("matches"),
             Self::Version(_) => Some("version"),
         }
     }
@@ -150,11 +224,13 @@ impl Test {
 impl Subject {
     /// The keys of the tests that it takes.
     pub(super) fn tests(&self) -> &'static [&'static str] {
+        const ALL: &[&str] = &["is", "contains", "matches", "version"];
         match self {
             Self::File(_) => &["contains"],
             Self::Skill(_) => &["contains", "version"],
             Self::Plugin(_) | Self::Program(_) => &["version"],
-            _ if self.is_place() => &["is", "contains", "version"],
+            Self::Run(_) => ALL,
+            _ if self.is_place() => ALL,
             _ => &[],
         }
     }

@@ -38,6 +38,13 @@ pub struct At<T> {
     pub key_at: usize,
 }
 
+/// Where a value is written does not matter to what it says.
+impl<T: PartialEq> PartialEq for At<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
 impl<T> Deref for At<T> {
     type Target = T;
 

@@ -1,34 +1,41 @@
 //! The rules that span several keys: what a name refers to, which tests a subject takes, and what may be reported.
 
+use super::fact::{Entry, Fact};
 use super::mistake::{Mistake, Parsed};
 use super::probe::{InlineProbe, Place, Probe, Subject, Test};
 use super::reader::At;
 use super::sections::{ConfigKey, Profile, Setting};
 use super::source::{PLACE_KEYS, Source, sources_of};
+use super::words::{Identifier, Rule, Table};
 use crate::data::AGENTS;
 use crate::{secrets, text};
 
 /// Named probes refer to each other, so these two bound the depth of an evaluation.
 const MAX_NAMED_PROBES: usize = 64;
 const MAX_DEPTH: usize = 12;
+const MAX_FACTS: usize = 256;
 /// A list of files and a list of pointers multiply.
 const MAX_SOURCES: usize = 16_384;
 
 pub fn enforce(profile: &Profile) -> Parsed<()> {
     profile.settings.values().try_for_each(default_is_allowed)?;
     environments_are_known(profile)?;
-    if let Some((_, extra)) = profile.probes.get(MAX_NAMED_PROBES) {
-        let message = format!("a profile has at most {MAX_NAMED_PROBES} named probes");
-        return Err(Mistake::new(message, "split the profile").at(extra.at));
-    }
+    limit(&profile.probes, MAX_NAMED_PROBES, "named probes")?;
+    limit(&profile.facts, MAX_FACTS, "facts")?;
 
     let mut scope = Scope {
         profile,
         probes: Vec::new(),
+        facts: Vec::new(),
     };
     for (name, probe) in profile.probes.iter() {
         scope.probe(probe, 0)?;
         scope.probes.push(name);
+    }
+    for (name, fact) in profile.facts.iter() {
+        is_a_name(name).map_err(|mistake| mistake.at(fact.key_at))?;
+        scope.fact(fact)?;
+        scope.facts.push(name);
     }
     scope.overrides(&profile.selection.overrides)?;
     for provider in &profile.providers {
@@ -38,10 +45,30 @@ pub fn enforce(profile: &Profile) -> Parsed<()> {
             .values()
             .try_for_each(|key| scope.config(key))?;
     }
-    for probe in profile.all_checks().flat_map(|check| check.probes()) {
+    let of_integrations = profile
+        .integrations
+        .iter()
+        .filter_map(|it| it.when.as_ref());
+    let of_checks = profile.all_checks().flat_map(|check| check.probes());
+    for probe in of_integrations.chain(of_checks) {
         scope.probe(probe, 0)?;
     }
     switch_is_no_secret(profile)
+}
+
+fn limit<T>(table: &Table<At<T>>, most: usize, what: &str) -> Parsed<()> {
+    match table.get(most) {
+        Some((_, extra)) => Err(Mistake::too_many(most, what).at(extra.at)),
+        None => Ok(()),
+    }
+}
+
+/// A fact's name also becomes a part of a variable's.
+fn is_a_name(fact: &str) -> Parsed<()> {
+    let named = Identifier::apply(fact.into());
+    named
+        .map(drop)
+        .map_err(|mistake| mistake.under(&text::shorten(fact, 80)))
 }
 
 fn default_is_allowed(setting: &Setting) -> Parsed<()> {
@@ -82,12 +109,15 @@ struct Scope<'a> {
     profile: &'a Profile,
     /// The named probes above it.
     probes: Vec<&'a str>,
+    /// The facts above it.
+    facts: Vec<&'a str>,
 }
 
 impl Scope<'_> {
     fn probe(&self, probe: &Probe, depth: usize) -> Parsed<()> {
         match probe {
             Probe::Named(name) => self.probe_is_defined(name),
+            Probe::Always(_) => Ok(()),
             Probe::Inline(inline) => self.inline(inline, depth),
         }
     }
@@ -97,11 +127,54 @@ impl Scope<'_> {
             return Ok(());
         }
         let hint = match text::closest(name, &self.probes) {
+            _ if self.facts.contains(&name.as_str()) => {
+                format!("for the fact, write {{ fact = \"{}\" }}", name.value)
+            }
             Some(_) => text::suggest(name, &self.probes),
             None => "define it in [probes], above any probe that uses it".into(),
         };
         let message = format!("unknown probe `{}`", text::shorten(name, 80));
         Err(Mistake::new(message, hint).at(name.at))
+    }
+
+    fn fact_is_defined(&self, name: &str) -> Parsed<()> {
+        if self.facts.contains(&name) {
+            return Ok(());
+        }
+        let hint = if self.profile.facts.named(name).is_some() {
+            "a fact may use only the facts above it, and [probes] may use none".into()
+        } else if text::closest(name, &self.facts).is_some() {
+            text::suggest(name, &self.facts)
+        } else {
+            "define it in [facts]".into()
+        };
+        Err(Mistake::new(
+            format!("unknown fact `{}`", text::shorten(name, 80)),
+            hint,
+        ))
+    }
+
+    fn fact(&self, fact: &Fact) -> Parsed<()> {
+        match fact {
+            Fact::Probe(probe) => self.probe(probe, 0),
+            Fact::Ranked { from, .. } => from.iter().try_for_each(|entry| self.entry(entry)),
+        }
+    }
+
+    fn entry(&self, entry: &Entry) -> Parsed<()> {
+        let place = match entry {
+            Entry::Fixed { when, .. } => return self.probe(when, 0),
+            Entry::Found(place) => place,
+        };
+        let instead = "write { when = PROBE, value = \"text\" }";
+        holds_a_value(&place.subject).map_err(|mistake| mistake.with_hint(instead))?;
+        if let Some(secret) = place.subject.sources().find(|source| source.is_secret()) {
+            let message = format!("{secret} is a secret, so it cannot go into a report");
+            return Err(
+                Mistake::new(message, format!("to test for it, {instead}")).at(place.subject.at)
+            );
+        }
+        self.inline(place, 0)
     }
 
     fn inline(&self, InlineProbe { subject, test }: &InlineProbe, depth: usize) -> Parsed<()> {
@@ -119,10 +192,14 @@ impl Scope<'_> {
     }
 
     fn subject(&self, subject: &Subject, test: &Test) -> Parsed<()> {
-        if let (Subject::File(path), Test::Contains(_)) = (subject, test) {
-            path.allow_reading()?;
+        if let (Subject::File(paths), Test::Contains(_)) = (subject, test) {
+            paths.iter().try_for_each(|path| path.allow_reading())?;
         }
-        if subject.sources().nth(MAX_SOURCES).is_some() {
+        let values = match subject {
+            Subject::Dotenv { dotenv, key } => dotenv.len().saturating_mul(key.len()),
+            _ => subject.sources().take(MAX_SOURCES + 1).count(),
+        };
+        if values > MAX_SOURCES {
             let message = format!("this probe looks at more than {MAX_SOURCES} values");
             return Err(Mistake::new(message, "shorten its lists"));
         }
@@ -134,6 +211,7 @@ impl Scope<'_> {
     fn source(&self, source: Source, test: &Test) -> Parsed<()> {
         match (source, test) {
             (Source::Setting(key), _) => self.setting(key, test),
+            (Source::Fact(name), _) => self.fact_is_defined(name),
             (_, Test::Present) => Ok(()),
             _ if source.is_secret() => Err(Mistake::new(
                 format!("{source} is a secret, so only its presence can be tested"),

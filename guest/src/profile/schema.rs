@@ -10,12 +10,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
 use super::FIGURE_FORMATS;
+use super::command::Command;
 use super::path::FilePath;
-use super::probe::{InlineProbe, Place, Subject, Test};
+use super::probe::{InlineProbe, Place, Subject, Test, True};
 use super::reader::At;
 use super::sections::{Profile, ReadEarlier};
 use super::source::PLACE_KEYS;
-use super::words::{EnvironmentId, FigureFormat, Literal, Table};
+use super::words::{EnvironmentId, FigureFormat, Literal, OsName, Table};
 use crate::data::{AGENTS, Agent};
 use crate::parse::version::Range;
 
@@ -104,6 +105,9 @@ schema!(for Range, inline: true, |_| json_schema!({"type": "string"}));
 schema!(for Literal, inline: true, |_| json_schema!({"type": ["string", "number", "boolean", "array"]}));
 schema!(for Agent, inline: true, |_| json_schema!({"enum": AGENTS.commands()}));
 schema!(for EnvironmentId, inline: true, |_| json_schema!({"enum": AGENTS.environments()}));
+schema!(for OsName, inline: true, |_| json_schema!({"enum": OsName::ALL}));
+schema!(for True, inline: true, |_| json_schema!({"const": true}));
+schema!(for Command, inline: true, |generator| generator.subschema_for::<Vec<String>>());
 schema!(for FigureFormat, inline: true, |_| json_schema!({"enum": FIGURE_FORMATS}));
 
 schema!(for InlineProbe, inline: false, |generator| {

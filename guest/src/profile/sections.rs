@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
+use super::fact::Fact;
 use super::path::{FilePath, Readable};
 use super::probe::{Place, Probe};
 use super::reader::At;
@@ -39,6 +40,9 @@ pub struct Profile {
     /// Probes by name. Each may use those above it.
     #[serde(default)]
     pub probes: Table<At<Probe>>,
+    /// What the product wants to know, and does not require. Each may use [probes] and the facts above it.
+    #[serde(default)]
+    pub facts: Table<At<Fact>>,
     #[serde(default, rename = "providers")]
     pub selection: Selection,
     /// Exactly one is picked.
@@ -52,6 +56,9 @@ pub struct Profile {
     /// What must hold before the product starts.
     #[serde(default, rename = "check")]
     pub checks: Vec<Check>,
+    /// The path that it was read from, if it was.
+    #[serde(skip)]
+    pub file: Option<String>,
 }
 
 /// A key that has done its work before the profile is read, as a default has. `T` is its type in the schema.
@@ -100,6 +107,7 @@ pub struct Setting {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Selection {
+    pub pick: Pick,
     /// Asked when several are found.
     pub question: Option<String>,
     /// Where the user may name a provider, the strongest first.
@@ -119,6 +127,18 @@ pub struct Selection {
     /// Checks that follow the chosen provider's own.
     #[serde(rename = "check")]
     _checks: ReadEarlier<Vec<Check>>,
+}
+
+/// How to choose among several providers, when neither an answer nor an override does.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Pick {
+    /// Ask the user.
+    #[default]
+    Ask,
+    /// Take the first one found, in the profile's order.
+    First,
 }
 
 /// One way to do the product's job.
@@ -180,6 +200,9 @@ impl ConfigKey {
 pub struct Routing {
     #[serde(rename = "override")]
     pub switch: Option<At<Switch>>,
+    /// The default for each integration's `when`.
+    #[serde(rename = "when")]
+    _when: ReadEarlier<Probe>,
     /// The default for each integration's `skill`.
     #[serde(rename = "skill")]
     _skill: ReadEarlier<String>,
@@ -206,7 +229,9 @@ pub struct Integration {
     /// `${id}` stands for it in every text of the integration and of the defaults.
     #[serde(deserialize_with = "one::<Identifier, _>")]
     pub id: String,
-    /// The skill to find. The id by default.
+    /// What must hold for it to be there.
+    pub when: Option<Probe>,
+    /// The skill to find. Without `when`, it is the id by default.
     skill: Option<String>,
     /// The range that the skill's version must be in, such as >=1.2, <2.
     #[serde(default, deserialize_with = "optional::<Range, _>")]
@@ -221,9 +246,10 @@ pub struct Integration {
 }
 
 impl Integration {
-    /// The skill to find.
-    pub fn skill(&self) -> &str {
-        self.skill.as_ref().unwrap_or(&self.id)
+    /// The skill to find, if it needs one.
+    pub fn skill(&self) -> Option<&str> {
+        let by_default = self.when.is_none().then_some(self.id.as_str());
+        self.skill.as_deref().or(by_default)
     }
 }
 

@@ -1,21 +1,28 @@
 //! The single values that a subject stands for, once its lists are spread out.
 
-use std::fmt;
+use std::{fmt, iter};
 
 use super::path::FilePath;
-use super::probe::{Place, Subject};
+use super::probe::{Git, Place, Subject};
+use crate::parse::document::Format;
 use crate::parse::json;
 use crate::secrets;
 
 /// The keys of the subjects that hold a value.
-pub const PLACE_KEYS: [&str; 7] = [
+pub const PLACE_KEYS: [&str; 13] = [
     "env",
     "setting",
     "json",
+    "json5",
+    "toml",
+    "yaml",
     "markdown",
     "agent-setting",
     "instruction",
     "prompt-block",
+    "fact",
+    "git",
+    "file",
 ];
 
 /// Where one value may be. An empty pointer stands for the whole.
@@ -23,7 +30,9 @@ pub const PLACE_KEYS: [&str; 7] = [
 pub enum Source<'a> {
     Env(&'a str),
     Setting(&'a str),
-    Json {
+    Fact(&'a str),
+    Document {
+        format: Format,
         file: &'a FilePath,
         pointer: &'a str,
     },
@@ -31,6 +40,10 @@ pub enum Source<'a> {
         file: &'a FilePath,
         field: &'a str,
     },
+    /// Its value is its path.
+    File(&'a FilePath),
+    Branch,
+    DefaultBranch,
     AgentSetting(&'a str),
     Instruction(&'a str),
     PromptBlock {
@@ -47,10 +60,14 @@ impl Subject {
         match self {
             Self::Env(names) => each(names, |name| Source::Env(name)),
             Self::Setting(keys) => each(keys, |key| Source::Setting(key)),
-            Self::Json { json, pointer } => pairs(json, pointer, |file, pointer| Source::Json {
-                file,
-                pointer,
-            }),
+            Self::Fact(names) => each(names, |name| Source::Fact(name)),
+            Self::Json { json, pointer } => documents(Format::Json, json, pointer),
+            Self::Json5 { json5, pointer } => documents(Format::Json5, json5, pointer),
+            Self::Toml { toml, pointer } => documents(Format::Toml, toml, pointer),
+            Self::Yaml { yaml, pointer } => documents(Format::Yaml, yaml, pointer),
+            Self::File(files) => each(files, Source::File),
+            Self::Git(Git::Branch) => Box::new(iter::once(Source::Branch)),
+            Self::Git(Git::DefaultBranch) => Box::new(iter::once(Source::DefaultBranch)),
             Self::Markdown { markdown, field } => {
                 each(markdown, move |file| Source::Markdown { file, field })
             }
@@ -59,7 +76,7 @@ impl Subject {
             Self::PromptBlock { tags, pointer } => pairs(tags, pointer, |tag, pointer| {
                 Source::PromptBlock { tag, pointer }
             }),
-            _ => Box::new(std::iter::empty()),
+            _ => Box::new(iter::empty()),
         }
     }
 
@@ -70,6 +87,14 @@ impl Subject {
 
 fn each<'a, T>(items: &'a [T], source: impl Fn(&'a T) -> Source<'a> + 'a) -> Sources<'a> {
     Box::new(items.iter().map(source))
+}
+
+fn documents<'a>(format: Format, files: &'a [FilePath], pointers: &'a [String]) -> Sources<'a> {
+    pairs(files, pointers, move |file, pointer| Source::Document {
+        format,
+        file,
+        pointer,
+    })
 }
 
 /// Every item with every pointer.
@@ -90,15 +115,29 @@ pub fn sources_of(places: &[Place]) -> impl Iterator<Item = Source<'_>> {
     places.iter().flat_map(|place| place.subject.sources())
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// The file that it is in, if the profile names one.
+    pub fn file(self) -> Option<&'a FilePath> {
+        match self {
+            Self::Document { file, .. } | Self::Markdown { file, .. } | Self::File(file) => {
+                Some(file)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether its name says that it holds a secret.
     pub fn is_secret(self) -> bool {
         match self {
-            Self::Setting(_) => false,
+            Self::Setting(_)
+            | Self::Fact(_)
+            | Self::File(_)
+            | Self::Branch
+            | Self::DefaultBranch => false,
             Self::Env(name) | Self::Markdown { field: name, .. } | Self::Instruction(name) => {
                 secrets::is_secret_name(name)
             }
-            Self::Json { pointer, .. }
+            Self::Document { pointer, .. }
             | Self::AgentSetting(pointer)
             | Self::PromptBlock { pointer, .. } => json::steps(pointer)
                 .iter()
@@ -112,8 +151,14 @@ impl fmt::Display for Source<'_> {
         match self {
             Self::Env(name) => write!(out, "{name}"),
             Self::Setting(key) => write!(out, "the setting {key}"),
-            Self::Json { file, pointer: "" } => write!(out, "{file}"),
-            Self::Json { file, pointer } => write!(out, "{pointer} in {file}"),
+            Self::Fact(name) => write!(out, "the fact {name}"),
+            Self::Branch => write!(out, "the branch"),
+            Self::DefaultBranch => write!(out, "the default branch"),
+            Self::File(file)
+            | Self::Document {
+                file, pointer: "", ..
+            } => write!(out, "{file}"),
+            Self::Document { file, pointer, .. } => write!(out, "{pointer} in {file}"),
             Self::Markdown { file, field } => write!(out, "{field} in {file}"),
             Self::AgentSetting(pointer) => write!(out, "{pointer} in the agent's settings"),
             Self::Instruction(key) => write!(out, "{key} in the instructions"),

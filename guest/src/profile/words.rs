@@ -131,6 +131,20 @@ impl Rule for EnvironmentId {
     }
 }
 
+pub struct OsName;
+
+impl OsName {
+    pub const ALL: [&str; 3] = ["linux", "macos", "windows"];
+}
+
+impl Rule for OsName {
+    type Output = String;
+
+    fn apply(text: String) -> Parsed<String> {
+        among(&text, &Self::ALL)
+    }
+}
+
 pub struct FigureFormat;
 
 impl Rule for FigureFormat {

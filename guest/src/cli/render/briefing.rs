@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use crate::model::{
-    Agent, Check, Detection, FactValue, IntegrationStatus, Need, Question, Readiness,
+    Agent, Check, Detection, FactValue, IntegrationStatus, Need, PassedOver, Question, Readiness,
 };
 use crate::parse::version;
 use crate::text::{self, printable};
@@ -97,9 +97,9 @@ fn head(report: &Readiness) -> String {
 }
 
 pub fn passed_over(report: &Readiness) -> Option<String> {
-    let id = report.passed_over.as_ref()?;
+    let PassedOver { provider, source } = report.passed_over.as_ref()?;
     Some(format!(
-        "The override names {id}, which was not found, so it was passed over."
+        "{source} names {provider}, which was not found, so it was passed over."
     ))
 }
 

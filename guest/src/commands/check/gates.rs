@@ -4,6 +4,9 @@ use crate::lookup::{Finding, Prober};
 use crate::model::{Check, Readiness, Severity, Status};
 use crate::{profile, text};
 
+/// How many of the first checks are searched for a shared cause, which keeps the search linear.
+const MAX_COMPARED: usize = 64;
+
 /// A check that was run.
 pub struct Gate {
     check: Check,
@@ -63,6 +66,19 @@ impl Gate {
     }
 }
 
+/// Of the checks that failed before `gate`, the first whose cause also fails it. A warning never stands in for a check
+/// that blocks.
+fn same_cause<'a>(gate: &Gate, before: &'a [Gate]) -> Option<&'a Gate> {
+    let has_failed = |gate: &Gate| gate.check.passed == Some(false);
+    let accounts_for_it = |earlier: &&Gate| {
+        has_failed(earlier)
+            && (earlier.check.blocks() || !gate.check.blocks())
+            && gate.finding.follows_from(&earlier.finding)
+    };
+    let before = if has_failed(gate) { before } else { &[] };
+    before.iter().take(MAX_COMPARED).find(accounts_for_it)
+}
+
 /// A check passes when its requirement holds, or when it does not apply.
 fn evaluate(prober: &Prober, check: &profile::Check) -> Finding {
     let Some(when) = &check.when else {
@@ -89,7 +105,11 @@ fn fix(prober: &Prober, check: &profile::Check) -> Option<String> {
 }
 
 /// Adds the checks to the report, with the status that follows from them.
-pub fn conclude(gates: Vec<Gate>, report: &mut Readiness) {
+pub fn conclude(mut gates: Vec<Gate>, report: &mut Readiness) {
+    for index in 0..gates.len() {
+        let earlier = same_cause(&gates[index], &gates[..index]);
+        gates[index].check.same_cause_as = earlier.map(|earlier| earlier.check.id.clone());
+    }
     let mut is_open = false;
     for gate in gates {
         if gate.check.blocks() {

@@ -2,8 +2,10 @@
 
 use super::switches;
 use crate::lookup::Prober;
+use crate::lookup::sources::Gap;
 use crate::model::{
-    Error, Integration, IntegrationOverride, IntegrationStatus, PluginState, Readiness, Result,
+    Error, Integration, IntegrationOverride, IntegrationStatus, Need, PluginState, Readiness,
+    Result,
 };
 use crate::parse::toggles::Toggles;
 use crate::{profile, text};
@@ -14,21 +16,48 @@ pub fn fill(prober: &Prober, task: Option<&str>, report: &mut Readiness) -> Resu
         refuse_unknown_task(&profile.integrations, task)?;
     }
     let switch = profile.routing.switch.as_deref();
-    let toggles = switch.and_then(|switch| switches::read(prober, switch).ok());
-    let toggles = toggles.unwrap_or_default();
+    let (toggles, unread) = match switch.map(|switch| switches::read(prober, switch)) {
+        Some(Ok(toggles)) => (toggles, None),
+        Some(Err(Gap::Unknown(_, cause))) => (Toggles::default(), Some(cause)),
+        _ => (Toggles::default(), None),
+    };
     report.integration_override = extent(&toggles);
 
     for declared in profile.integrations.iter().filter(|it| serves(it, task)) {
-        let integration = match switch {
+        let mut integration = match switch {
             Some(switch) if !toggles.allows(&declared.id) => {
                 let detail = format!("turned off in {}", switch.file);
                 row(declared, IntegrationStatus::Disabled, detail)
             }
-            _ => by_skill(prober, declared, declared.skill()),
+            _ => seek(prober, declared, &mut report.needs),
         };
+        // The project may have opted out, for example to keep its data from leaving.
+        if let (Some(cause), IntegrationStatus::Detected) = (&unread, integration.status) {
+            let detail = format!("it may be turned off, but {cause}");
+            integration = row(declared, IntegrationStatus::Unknown, detail);
+        }
         report.integrations.push(integration);
     }
     Ok(())
+}
+
+/// Its `when` must hold, and then its skill must be there. It has at least one of the two.
+fn seek(prober: &Prober, declared: &profile::Integration, needs: &mut Vec<Need>) -> Integration {
+    let mut detail = String::new();
+    if let Some(when) = &declared.when {
+        let finding = prober.evaluate(when);
+        detail = finding.detail();
+        text::extend_new(needs, finding.needs);
+        match finding.holds {
+            None => return row(declared, IntegrationStatus::Unknown, detail),
+            Some(false) => return row(declared, IntegrationStatus::NotFound, detail),
+            Some(true) => {}
+        }
+    }
+    match declared.skill() {
+        Some(pattern) => by_skill(prober, declared, pattern),
+        None => row(declared, IntegrationStatus::Detected, detail),
+    }
 }
 
 fn serves(integration: &profile::Integration, task: Option<&str>) -> bool {

@@ -15,7 +15,7 @@ use gates::Gate;
 
 use crate::commands::ask;
 use crate::facts::Facts;
-use crate::lookup::Prober;
+use crate::lookup::{self, Prober};
 use crate::model::{
     ChosenProfile, Error, IntegrationOverride, Readiness, Request, Result, SCHEMA, Status,
 };
@@ -33,8 +33,11 @@ pub fn check(
     let has_providers = !profile.providers.is_empty();
     let question = has_providers.then_some(selection::QUESTION_ID);
     ask::refuse_other_answers(request, question.as_slice())?;
-    let prober = Prober::new(facts, profile, settings(profile, &chosen.settings)?);
+    let settings = settings(profile, &chosen.settings)?;
+    announce(facts, profile);
+    let prober = Prober::new(facts, profile, settings, request.allow_run);
     let mut report = blank_report(facts, profile);
+    report_facts(&prober, &mut report);
     integrations::fill(&prober, chosen.task.as_deref(), &mut report)?;
 
     let mut gates = Vec::new();
@@ -47,6 +50,21 @@ pub fn check(
     Ok(report)
 }
 
+/// Asks the host for the files outside the project that a profile reads. The host takes one request, so a caller with
+/// several profiles announces them all before it checks the first.
+pub fn announce(facts: &Facts, profile: &Profile) {
+    lookup::announce(facts.machine, profile);
+}
+
+/// In the profile's order, so that each finds those above it already worked out.
+fn report_facts(prober: &Prober, report: &mut Readiness) {
+    for (name, _) in prober.profile.facts.iter() {
+        let fact = prober.fact(name);
+        report.facts.insert(name.clone(), fact.value.clone());
+        text::extend_new(&mut report.needs, fact.finding.needs.clone());
+    }
+}
+
 /// Reports the choice of a provider. Gives the check of that choice, and then the chosen provider's own checks.
 fn pick_provider(
     prober: &Prober,
@@ -57,6 +75,7 @@ fn pick_provider(
     let selected = selection::select(prober, host, request)?;
     let decision = selected.decision;
     report.candidates = selected.candidates.iter().map(|it| it.id.clone()).collect();
+    report.passed_over = selected.passed_over;
     report.question = decision.question;
 
     let fix = prober.profile.selection.fix.as_ref();
@@ -109,10 +128,10 @@ fn blank_report(facts: &Facts, profile: &Profile) -> Readiness {
         critical_failures: 0,
         execution_environment: own_name.unwrap_or(detection.environment).into(),
         labels: declared.map(|it| to_map(&it.labels)).unwrap_or_default(),
+        facts: BTreeMap::new(),
         active_provider: None,
         candidates: Vec::new(),
         passed_over: None,
-        facts: BTreeMap::new(),
         load: None,
         config: to_map(&profile.constants),
         missing_config: Vec::new(),

@@ -1,10 +1,13 @@
-//! Picks exactly one provider: the caller's answer, the user's override, the only one found, or else by a question.
+//! Picks exactly one provider: the caller's answer, the user's override, the first or only one found, or else
+//! by a question.
+
+use std::cell::OnceCell;
 
 use crate::commands::ask;
 use crate::lookup::sources::Gap;
 use crate::lookup::{Finding, Prober};
-use crate::model::{Choice, Inquiry, Need, Question, Request, Result};
-use crate::profile::{Provider, sources_of};
+use crate::model::{Choice, Inquiry, Need, PassedOver, Question, Request, Result};
+use crate::profile::{Pick, Provider, Source, sources_of};
 use crate::secrets::Exposure;
 use crate::text;
 use crate::world::host::Host;
@@ -14,6 +17,7 @@ pub const QUESTION_ID: &str = "provider";
 pub struct Selected<'a> {
     /// Every provider that was found.
     pub candidates: Vec<&'a Provider>,
+    pub passed_over: Option<PassedOver>,
     pub decision: Decision<'a>,
 }
 
@@ -65,6 +69,7 @@ pub fn select<'a>(prober: &Prober<'a>, host: &dyn Host, request: &Request) -> Re
     let selector = Selector {
         prober,
         sought: prober.profile.providers.iter().map(seek).collect(),
+        passed_over: OnceCell::new(),
     };
     let is_answered = request.answers.iter().any(|(id, _)| id == QUESTION_ID);
     let decision = match selector.decide(is_answered) {
@@ -73,6 +78,7 @@ pub fn select<'a>(prober: &Prober<'a>, host: &dyn Host, request: &Request) -> Re
     };
     Ok(Selected {
         candidates: selector.found().map(|found| found.provider).collect(),
+        passed_over: selector.passed_over.get().cloned(),
         decision,
     })
 }
@@ -81,6 +87,7 @@ struct Selector<'p, 'a> {
     prober: &'p Prober<'a>,
     /// In the profile's order.
     sought: Vec<Sought<'a>>,
+    passed_over: OnceCell<PassedOver>,
 }
 
 impl<'a> Selector<'_, 'a> {
@@ -93,8 +100,10 @@ impl<'a> Selector<'_, 'a> {
             return None;
         }
         self.by_override()
-            .or_else(|| self.with_hidden_rival())
-            .or_else(|| self.only_one_found())
+            .or_else(|| match self.prober.profile.selection.pick {
+                Pick::First => self.first_found(),
+                Pick::Ask => self.with_hidden_rival().or_else(|| self.only_one_found()),
+            })
     }
 
     fn found(&self) -> impl Iterator<Item = &Sought<'a>> {
@@ -113,41 +122,92 @@ impl<'a> Selector<'_, 'a> {
         Decision::without_provider(Finding::any(findings.collect()))
     }
 
-    /// The first override that names a provider which was found.
+    /// The first override that names a provider which is, or may be, there.
     fn by_override(&self) -> Option<Decision<'a>> {
-        let (prober, machine) = (self.prober, self.prober.facts.machine);
         let ids: Vec<String> = self
             .sought
             .iter()
             .map(|it| it.provider.id.clone())
             .collect();
-        for source in sources_of(&prober.profile.selection.overrides) {
-            let named = match prober.look_up(source, Exposure::Compared(&ids)) {
-                Ok(named) => named,
-                Err(Gap::Unknown(Some(need @ (Need::Env | Need::Fs)), cause)) => {
-                    let matters = self.found().count() > 1;
-                    let unseen = Finding::unknown(Some(need), cause);
-                    return matters.then(|| Decision::without_provider(unseen));
+        for source in sources_of(&self.prober.profile.selection.overrides) {
+            match self.prober.look_up(source, Exposure::Compared(&ids)) {
+                Ok(named) if let Some(decision) = self.named_by(source, &named, &ids) => {
+                    return Some(decision);
                 }
-                Err(_) => continue,
-            };
-            if let Some(found) = self.found_by_id(&named) {
-                return Some(found.chosen_because(format!("{source} names {}", found.provider.id)));
+                Err(Gap::Unknown(need, cause)) if self.is_worth_waiting_for(source, need) => {
+                    return Some(Decision::without_provider(Finding::unknown(need, cause)));
+                }
+                _ => {}
             }
-            machine.warn(if text::is_among(&named, &ids) {
-                format!("{source} names {named}, which is not available here")
-            } else {
-                format!("{source} names no provider; use {}", text::list(&ids, "or"))
-            });
         }
         None
     }
 
-    /// A withheld capability may hide a rival. Context that was merely not given is the caller's own choice.
+    /// What follows when an override says `named`. `None` passes it over, with a warning.
+    fn named_by(&self, source: Source, named: &str, ids: &[String]) -> Option<Decision<'a>> {
+        let machine = self.prober.facts.machine;
+        let Some(sought) = self
+            .sought
+            .iter()
+            .find(|it| it.provider.id.eq_ignore_ascii_case(named))
+        else {
+            machine.warn(format!(
+                "{source} names no provider; use {}",
+                text::list(ids, "or")
+            ));
+            return None;
+        };
+        let decision = sought.chosen_because(format!("{source} names {}", sought.provider.id));
+        match sought.finding.holds {
+            Some(true) => Some(decision),
+            None => Some(Decision::without_provider(decision.finding)),
+            Some(false) => {
+                machine.warn(format!(
+                    "{source} names {named}, which is not available here, so it was passed over"
+                ));
+                self.passed_over.get_or_init(|| PassedOver {
+                    provider: sought.provider.id.clone(),
+                    source: source.to_string(),
+                });
+                None
+            }
+        }
+    }
+
+    /// Whether an override that could not be seen leaves the choice open.
+    fn is_worth_waiting_for(&self, source: Source, need: Option<Need>) -> bool {
+        let facts = self.prober.facts;
+        let is_left_out = match source {
+            // The user of an agent whose settings hostsense does not know was never told to put it there.
+            Source::AgentSetting(_) => {
+                need.is_none() && facts.client().settings_files(&facts.place()).is_none()
+            }
+            _ => need == Some(Need::Prompt),
+        };
+        let possible = self
+            .sought
+            .iter()
+            .filter(|it| it.finding.holds != Some(false));
+        !is_left_out && possible.count() > 1
+    }
+
+    /// An unknown provider above the first one found would outrank it.
+    fn first_found(&self) -> Option<Decision<'a>> {
+        let position = self
+            .sought
+            .iter()
+            .position(|it| it.finding.holds == Some(true))?;
+        let doubt = doubt_about(&self.sought[..position]);
+        Some(match doubt.holds {
+            None => Decision::without_provider(doubt),
+            Some(_) => self.sought[position].chosen(),
+        })
+    }
+
+    /// What is withheld or unreadable may hide a rival. Context that was merely not given is the caller's own choice.
     fn with_hidden_rival(&self) -> Option<Decision<'a>> {
-        let findings = self.sought.iter().map(|it| &it.finding);
-        let doubt = Finding::all(findings.filter(|it| it.holds.is_none()).cloned().collect());
-        if doubt.needs.iter().any(|need| need.is_withheld()) {
+        let doubt = doubt_about(&self.sought);
+        if doubt.is_obstructed {
             return Some(Decision::without_provider(doubt));
         }
         if doubt.holds.is_none() {
@@ -201,4 +261,10 @@ impl<'a> Selector<'_, 'a> {
             default_choice: None,
         }
     }
+}
+
+/// The findings of the providers that may or may not be there, as one. It is unknown if there is any.
+fn doubt_about(sought: &[Sought]) -> Finding {
+    let findings = sought.iter().map(|it| &it.finding);
+    Finding::all(findings.filter(|it| it.holds.is_none()).cloned().collect())
 }

@@ -1,20 +1,15 @@
 //! The field with which a project turns integrations on and off.
 
 use crate::lookup::Prober;
-use crate::lookup::sources::{Gap, first};
+use crate::lookup::sources::Gap;
 use crate::parse::markdown::Field;
 use crate::parse::toggles::{self, Toggles};
 use crate::profile::Switch;
 use crate::text;
-use crate::world::Reach;
 
 pub fn read(prober: &Prober, Switch { file, field: key }: &Switch) -> Result<Toggles, Gap> {
     let facts = prober.facts;
-    let paths = facts.project_files(&file.relative)?;
-    let fields = paths
-        .iter()
-        .map(|path| facts.peek_field(path, Reach::Project, key));
-    let (real, field) = first(fields)?;
+    let (real, field) = prober.peek_field(file, key)?;
     let integrations = &prober.profile.integrations;
     let ids: Vec<&str> = integrations.iter().map(|it| it.id.as_str()).collect();
     let toggles = toggles::parse(&field, &ids);

@@ -148,6 +148,7 @@ impl Run<'_> {
                     chosen
                         .settings
                         .retain(|(key, _)| is_alone || is_declared(key));
+                    check::announce(self.facts, &profile);
                     profiles.push((chosen, profile));
                 }
                 Err(error) => self.errors.push(error),

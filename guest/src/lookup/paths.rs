@@ -1,0 +1,166 @@
+//! Finds the files that a profile names.
+
+use super::Prober;
+use super::sources::{Gap, withheld_variables};
+use crate::model::{Capability, Need};
+use crate::profile::{Base, FilePath, Profile, Source, Subject, Test};
+use crate::secrets::Exposure;
+use crate::world::{Denied, Fault, Machine, Reach};
+
+/// Asks the host for the files outside the project whose contents a profile needs. The host takes one such request, so
+/// this comes before the project is opened.
+pub fn announce(machine: &Machine, profile: &Profile) {
+    profile.for_each_subject(&mut |subject, test| {
+        let files: Vec<&FilePath> = match (&subject.value, test.map(|it| &it.value)) {
+            (Subject::File(files), Some(Test::Contains(_))) => files
+                .iter()
+                .filter(|file| !file.base.is_private())
+                .collect(),
+            (Subject::File(_), _) => Vec::new(),
+            (Subject::Dotenv { dotenv, .. }, _) => dotenv.iter().collect(),
+            _ => subject.sources().filter_map(Source::file).collect(),
+        };
+        files
+            .into_iter()
+            .for_each(|file| announce_file(machine, profile, file));
+    });
+    if let Some(switch) = &profile.routing.switch {
+        announce_file(machine, profile, &switch.file);
+    }
+}
+
+fn announce_file(machine: &Machine, profile: &Profile, file: &FilePath) {
+    let Ok(Some(folder)) = folder_of(machine, profile, &file.base) else {
+        return;
+    };
+    if file.has_wildcard() && file.base == Base::ProfileFolder {
+        machine.will_read(&folder);
+    } else {
+        machine.will_read(&machine.paths.join(&folder, &file.relative));
+    }
+}
+
+/// The folder that a base stands for. The project has several, and so `None`.
+fn folder_of(machine: &Machine, profile: &Profile, base: &Base) -> Result<Option<String>, Gap> {
+    Ok(Some(match base {
+        Base::Project => return Ok(None),
+        Base::ProfileFolder => profile_folder(machine, profile)?,
+        Base::Home => from_home(machine, "~")?,
+        Base::Variable { name, default } => match machine.try_var(name, Exposure::Shown) {
+            Ok(Some(folder)) => from_cwd(machine, &machine.expand_home(&folder))?,
+            Ok(None) => from_home(machine, default)?,
+            Err(Denied) => return Err(withheld_variables(name)),
+        },
+        // On Windows that is the top of the current drive.
+        Base::Root if machine.paths.windows => {
+            let cwd = from_cwd(machine, ".")?;
+            machine.paths.upwards(&cwd).last().unwrap_or(&cwd).into()
+        }
+        Base::Root => "/".into(),
+    }))
+}
+
+pub(super) fn profile_folder(machine: &Machine, profile: &Profile) -> Result<String, Gap> {
+    let Some(file) = &profile.file else {
+        let cause = "the profile was not given as a file, so it has no folder";
+        return Err(Gap::Unknown(None, cause.into()));
+    };
+    let file = from_cwd(machine, file)?;
+    Ok(machine.paths.join(&file, ".."))
+}
+
+fn from_home(machine: &Machine, path: &str) -> Result<String, Gap> {
+    if machine.home().is_none() {
+        let need = machine.denies(Capability::Env).then_some(Need::Env);
+        return Err(Gap::Unknown(need, "the home folder is not known".into()));
+    }
+    Ok(machine.expand_home(path))
+}
+
+fn from_cwd(machine: &Machine, path: &str) -> Result<String, Gap> {
+    let paths = machine.paths;
+    let absolute = paths
+        .absolute(path)
+        .or_else(|| Some(paths.join(&machine.cwd()?, path)));
+    absolute.ok_or_else(|| no_working_folder(machine))
+}
+
+pub(super) fn no_working_folder(machine: &Machine) -> Gap {
+    let need = machine.denies(Capability::Fs).then_some(Need::Fs);
+    Gap::Unknown(need, "the working directory is not known".into())
+}
+
+/// How far the links on the way to a file may lead. A dotfile manager's lead anywhere.
+pub(super) fn reach(file: &FilePath) -> Reach {
+    match file.base {
+        Base::Project => Reach::Project,
+        _ => Reach::Anywhere,
+    }
+}
+
+impl Prober<'_> {
+    /// The folders in which a file is looked for, the nearest first.
+    pub(super) fn folders(&self, file: &FilePath) -> Result<Vec<String>, Gap> {
+        // Opening the project also tells the host of the files outside it.
+        let project = self.facts.project();
+        Ok(
+            match folder_of(self.facts.machine, self.profile, &file.base)? {
+                Some(folder) => vec![folder],
+                None => project.search.clone(),
+            },
+        )
+    }
+
+    /// The places where a file is, the nearest first. There is at least one.
+    pub(super) fn find(&self, file: &FilePath) -> Result<Vec<String>, Gap> {
+        let mut found = Vec::new();
+        for folder in self.folders(file)? {
+            let path = self.facts.machine.paths.join(&folder, &file.relative);
+            if self.is_there(file, &folder, &path)? {
+                found.push(path);
+            }
+        }
+        if found.is_empty() {
+            return Err(self.not_found(file));
+        }
+        Ok(found)
+    }
+
+    /// `path` is what `file` stands for in `folder`.
+    pub(super) fn is_there(&self, file: &FilePath, folder: &str, path: &str) -> Result<bool, Gap> {
+        let machine = self.facts.machine;
+        let real = match machine.locate(path) {
+            Ok(located) => located.real,
+            Err(Fault::Absent) => return Ok(false),
+            Err(fault) if file.base.is_private() => {
+                return Err(self.facts.trouble(&file.to_string(), fault));
+            }
+            Err(fault) => return Err(self.facts.trouble(path, fault)),
+        };
+        let is_inside = || {
+            machine
+                .real_path(folder)
+                .is_some_and(|it| machine.paths.within(&real, &it))
+        };
+        if file.base == Base::ProfileFolder && !is_inside() {
+            let fault = Fault::Refused("leads outside the profile's folder".into());
+            return Err(self.facts.trouble(path, fault));
+        }
+        Ok(true)
+    }
+
+    /// What it means that a file is in none of its folders.
+    pub(super) fn not_found(&self, file: &FilePath) -> Gap {
+        let (machine, written) = (self.facts.machine, file.to_string());
+        if machine.denies(Capability::Fs) {
+            self.facts.trouble(&written, Fault::Denied)
+        } else if file.base != Base::Project {
+            Gap::Missing(Some(Fault::Absent.describe(&written)))
+        } else if machine.denies(Capability::Env) {
+            // A withheld variable may have named a project elsewhere.
+            withheld_variables(&written)
+        } else {
+            Gap::Missing(Some(format!("the project has no {written}")))
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The `run` probe. Of a command's output, nothing but a version reaches a report or a recording.
+
+use super::paths::{no_working_folder, profile_folder};
+use super::sources::Gap;
+use super::{Finding, Prober, contains, matches_any, program, versioned};
+use crate::data::MAX_RUN_OUTPUT_BYTES;
+use crate::model::Need;
+use crate::parse::version;
+use crate::profile::{Base, Command, FilePath, PROFILE_DIR, Test};
+use crate::text;
+use crate::world::host::Entry;
+
+/// In a recording, this stands for the output around the part that decided.
+const LEFT_OUT: &str = "…";
+
+impl Prober<'_> {
+    pub(super) fn run(&self, command: &Command, test: &Test) -> Finding {
+        let not_found = format!("{} is not on PATH", command.program());
+        self.try_run(command, test)
+            .unwrap_or_else(|gap| Finding::of(gap, not_found))
+    }
+
+    fn try_run(&self, command: &Command, test: &Test) -> Result<Finding, Gap> {
+        let machine = self.facts.machine;
+        let mut expanded = vec![self.find_program(command)?];
+        if !self.may_run {
+            let cause = format!("`{command}` was not run, because --allow-run was not given");
+            return Err(Gap::Unknown(Some(Need::Run), cause));
+        }
+        for argument in command.arguments() {
+            expanded.push(self.with_profile_folder(argument)?);
+        }
+        let ended = machine.peek_run(&command.argv, &expanded, self.project_top()?);
+        let ended = ended
+            .map_err(|cause| Gap::Unknown(None, format!("`{command}` gave no result: {cause}")))?;
+        match ended.code {
+            None => Err(Gap::Unknown(None, format!("`{command}` did not finish"))),
+            Some(0) => Ok(self.test_output(command, &ended.output, test)),
+            Some(code) => Ok(Finding::new(
+                false,
+                format!("`{command}` exited with {code}"),
+            )),
+        }
+    }
+
+    fn project_top(&self) -> Result<&String, Gap> {
+        let project = self.facts.project();
+        let top = project.repository.as_ref().or(project.start.as_ref());
+        top.ok_or_else(|| no_working_folder(self.facts.machine))
+    }
+
+    /// The absolute path of a command's program.
+    fn find_program(&self, command: &Command) -> Result<String, Gap> {
+        if let Some(file) = &command.path {
+            return self.find_script(file);
+        }
+        match program::find(self.facts.machine, command.program()) {
+            Ok(found) => found.map(|program| program.path).ok_or(Gap::Missing(None)),
+            Err(need) => {
+                let cause = format!("programs cannot be found, because {need} is withheld");
+                Err(Gap::Unknown(Some(need), cause))
+            }
+        }
+    }
+
+    /// A relative path starts where the command does.
+    fn find_script(&self, file: &FilePath) -> Result<String, Gap> {
+        let machine = self.facts.machine;
+        let path = match file.base {
+            Base::Project => machine.paths.join(self.project_top()?, &file.relative),
+            _ => self.find(file)?.swap_remove(0),
+        };
+        match machine.locate(&path) {
+            Ok(found) if found.entry == Entry::Executable => Ok(path),
+            Ok(found) => {
+                machine.note(|recording| recording.not_executable(&found.real));
+                Err(Gap::Missing(Some(format!("{file} is not executable"))))
+            }
+            Err(fault) if fault.is_unread() => Err(self.facts.trouble(&path, fault)),
+            Err(_) => Err(self.not_found(file)),
+        }
+    }
+
+    fn with_profile_folder(&self, argument: &str) -> Result<String, Gap> {
+        if !argument.contains(PROFILE_DIR) {
+            return Ok(argument.into());
+        }
+        let folder = profile_folder(self.facts.machine, self.profile)?;
+        Ok(argument.replace(PROFILE_DIR, &folder))
+    }
+
+    fn test_output(&self, command: &Command, output: &str, test: &Test) -> Finding {
+        let is_cut = output.len() >= MAX_RUN_OUTPUT_BYTES;
+        let (output, subject) = (output.trim(), format!("the output of `{command}`"));
+        let note = |excerpt: String| {
+            self.facts
+                .machine
+                .note(|recording| recording.output(&command.argv, excerpt));
+        };
+        match test {
+            Test::Present => Finding::new(true, format!("`{command}` succeeded")),
+            Test::Version(_) => {
+                let version = version::first_in(output);
+                version.iter().cloned().for_each(note);
+                versioned(&format!("`{command}`"), version.as_deref(), test)
+            }
+            Test::Contains(needle) if output.contains(needle) => {
+                note(format!("{LEFT_OUT}{needle}{LEFT_OUT}"));
+                contains(&subject, output, needle)
+            }
+            Test::Contains(_) | Test::Matches(_) if is_cut => {
+                let limit = MAX_RUN_OUTPUT_BYTES >> 10;
+                Finding::unknown(
+                    None,
+                    format!("{subject} is longer than the limit of {limit} KiB"),
+                )
+            }
+            Test::Contains(needle) => contains(&subject, output, needle),
+            Test::Matches(patterns) => {
+                let fitting = patterns.iter().find(|pattern| text::glob(pattern, output));
+                fitting
+                    .into_iter()
+                    .for_each(|pattern| note(pattern.replace('*', LEFT_OUT)));
+                matches_any(&subject, output, patterns)
+            }
+            Test::Is(values) => match values
+                .iter()
+                .find(|value| value.eq_ignore_ascii_case(output))
+            {
+                Some(value) => {
+                    note(value.clone());
+                    Finding::new(true, format!("{subject} is \"{value}\""))
+                }
+                None => {
+                    let quoted: Vec<String> =
+                        values.iter().map(|value| format!("\"{value}\"")).collect();
+                    Finding::new(
+                        false,
+                        format!("{subject} is not {}", text::list(&quoted, "or")),
+                    )
+                }
+            },
+        }
+    }
+}
