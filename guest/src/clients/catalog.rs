@@ -32,6 +32,8 @@ pub struct Catalog {
     pub other_plugins: Option<Doubt>,
     /// The same for a skill.
     pub other_skills: Option<Doubt>,
+    /// Whether the session gave its own list of skills.
+    pub is_listed: bool,
 }
 
 impl Catalog {
@@ -60,6 +62,7 @@ impl Catalog {
             skills,
             other_plugins: hides_plugins,
             other_skills,
+            is_listed: list.is_some(),
         };
         catalog
             .skills

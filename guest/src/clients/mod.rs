@@ -7,6 +7,7 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod formats;
 mod gemini;
 pub mod launch;
 mod listed;
@@ -88,6 +89,11 @@ pub trait Client {
     /// in the folders that the Agent Skills convention shares between clients.
     fn skills(&self, at: &Place, _loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
         skills::in_home_and_project(at, &[".agents/skills"], &[".agents/skills"])
+    }
+
+    /// The skills that come inside the client's program, where [`Self::skills`] does not look.
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// The files that an `agent-setting` probe reads, the strongest first.

@@ -83,6 +83,19 @@ impl Place<'_> {
         paths.filter_map(|path| self.resolve(path)).collect()
     }
 
+    /// A path below the folder where the agent started.
+    pub fn in_start(&self, relative: &str) -> Option<String> {
+        Some(self.join(self.project.start.as_ref()?, relative))
+    }
+
+    /// The start folder and those above it, up to the top of its repository. With no repository, the start alone.
+    pub fn repository_folders(&self) -> Vec<String> {
+        match self.project.repository {
+            Some(_) => self.project_folders(),
+            None => self.project.start.iter().cloned().collect(),
+        }
+    }
+
     /// The start folder and those above it, up to the top of its repository. With no repository, up to below the home.
     pub fn project_folders(&self) -> Vec<String> {
         let (machine, paths) = (self.machine, self.machine.paths);

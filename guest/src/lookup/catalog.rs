@@ -50,6 +50,12 @@ impl Prober<'_> {
     pub(super) fn skill(&self, pattern: &str, test: &Test) -> Finding {
         let doubt = self.facts.catalog().other_skills.as_ref();
         let Some(found) = self.find_skill(pattern).filter(|_| !is_withheld(doubt)) else {
+            let is_built_in = self.facts.client().built_in_skills().contains(&pattern);
+            if is_built_in && !self.facts.catalog().is_listed {
+                let cause =
+                    format!("{pattern} comes with the client, and the skill list was not given");
+                return Finding::unknown(Some(Need::Skills), cause);
+            }
             return unless_in_doubt(doubt, format!("the skill {pattern} is not loaded"));
         };
         if let Some(trouble) = found.trouble() {

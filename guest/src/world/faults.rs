@@ -107,7 +107,7 @@ impl Machine<'_> {
     }
 
     /// Tells the watchers of a fault. Every fault that leaves this module passes through here.
-    pub(super) fn missed(&self, path: &str, fault: Fault) -> Fault {
+    pub fn missed(&self, path: &str, fault: Fault) -> Fault {
         if self.watchers.is_watching.get() && fault != Fault::Absent {
             let unseen = Unseen {
                 path: path.into(),

@@ -1,11 +1,20 @@
 //! Codex.
 
+mod config;
+mod instructions;
 mod launch;
+mod manifest;
+mod plugins;
+mod servers;
+mod skills;
 mod talk;
 
 use super::launch::Launcher;
 use super::talk::QuestionTool;
-use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::detect::Detected;
+use crate::model::Server;
+use crate::world::Machine;
 
 pub struct Codex;
 
@@ -14,19 +23,62 @@ impl Client for Codex {
         "codex"
     }
 
-    fn question_tool(&self) -> &'static QuestionTool {
-        &talk::QUESTION_TOOL
+    fn home(&self, at: &Place) -> Option<String> {
+        at.path_in("CODEX_HOME").or_else(|| at.in_home(".codex"))
+    }
+
+    /// `--cd` moves the session, and leaves the process where it was.
+    fn start_folder(&self, machine: &Machine, detected: &Detected) -> Option<String> {
+        detected.run.iter().find_map(|process| {
+            let folder = process.values("-C").chain(process.values("--cd")).last()?;
+            let from_process = || Some(machine.paths.join(process.cwd.as_ref()?, folder));
+            machine.paths.absolute(folder).or_else(from_process)
+        })
+    }
+
+    fn config_files(&self, at: &Place) -> Vec<String> {
+        let files = config::user_files(at).into_iter();
+        files.map(|file| file.location.path).collect()
+    }
+
+    fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {
+        Some(plugins::find(at))
+    }
+
+    fn shows_all_plugins(&self, _at: &Place) -> bool {
+        true
+    }
+
+    fn skills(&self, at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::find(at, loaded)
+    }
+
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &[
+            "imagegen",
+            "openai-docs",
+            "skill-creator",
+            "skill-installer",
+        ]
+    }
+
+    fn servers(&self, at: &Place, loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at, loaded))
+    }
+
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        None
+    }
+
+    fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(instructions::files(at))
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {
         Some(&launch::LAUNCHER)
     }
 
-    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
-        skills::in_home_and_project(
-            at,
-            &[".agents/skills", ".codex/skills"],
-            &[".agents/skills", ".codex/skills"],
-        )
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
 }

@@ -1,15 +1,67 @@
 //! GitHub Copilot CLI.
 
+mod instructions;
+mod manifest;
+mod marketplace;
+mod plugins;
+mod servers;
+mod settings;
+mod skills;
 mod talk;
 
-use super::Client;
+use super::formats::config::strongest_first;
 use super::talk::{HookFormat, QuestionTool};
+use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::model::Server;
+
+const HOME_VARIABLE: &str = "COPILOT_HOME";
 
 pub struct Copilot;
 
 impl Client for Copilot {
     fn id(&self) -> &'static str {
         "github-copilot"
+    }
+
+    fn home(&self, at: &Place) -> Option<String> {
+        at.path_in(HOME_VARIABLE).or_else(|| at.in_home(".copilot"))
+    }
+
+    fn config_files(&self, at: &Place) -> Vec<String> {
+        in_config(at, settings::STATE).into_iter().collect()
+    }
+
+    fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {
+        Some(plugins::find(at))
+    }
+
+    /// The agent in VS Code has the same id, and plugins that these files do not show.
+    fn shows_all_plugins(&self, at: &Place) -> bool {
+        is_cli(at)
+    }
+
+    fn skills(&self, at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::find(at, loaded)
+    }
+
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &["customize-cloud-agent", "github-pr-media"]
+    }
+
+    fn servers(&self, at: &Place, loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at, loaded))
+    }
+
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        Some('-')
+    }
+
+    fn settings_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(strongest_first(settings::files(at)))
+    }
+
+    fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(instructions::files(at))
     }
 
     fn hook_format(&self) -> &'static HookFormat {
@@ -19,4 +71,14 @@ impl Client for Copilot {
     fn question_tool(&self) -> &'static QuestionTool {
         &talk::QUESTION_TOOL
     }
+}
+
+/// A path in the client's home.
+fn in_config(at: &Place, relative: &str) -> Option<String> {
+    Some(at.join(&Copilot.home(at)?, relative))
+}
+
+fn is_cli(at: &Place) -> bool {
+    let markers = ["COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION"];
+    !at.detected.run.is_empty() || markers.iter().any(|name| at.machine.var(name).is_some())
 }

@@ -1,11 +1,18 @@
 //! Gemini CLI.
 
+mod extensions;
+mod instructions;
 mod launch;
+mod servers;
+mod settings;
+mod skills;
 mod talk;
 
+use super::formats::config::strongest_first;
 use super::launch::Launcher;
 use super::talk::QuestionTool;
-use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::model::Server;
 
 pub struct Gemini;
 
@@ -14,19 +21,58 @@ impl Client for Gemini {
         "gemini-cli"
     }
 
-    fn question_tool(&self) -> &'static QuestionTool {
-        &talk::QUESTION_TOOL
+    fn home(&self, at: &Place) -> Option<String> {
+        Some(at.join(&user_home(at)?, ".gemini"))
+    }
+
+    fn config_files(&self, at: &Place) -> Vec<String> {
+        let variables = settings::FILE_VARIABLES.iter();
+        variables.filter_map(|name| at.path_in(name)).collect()
+    }
+
+    fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {
+        Some(extensions::find(at))
+    }
+
+    fn shows_all_plugins(&self, _at: &Place) -> bool {
+        true
+    }
+
+    fn skills(&self, at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::find(at, loaded)
+    }
+
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &["antigravity-support", "skill-creator"]
+    }
+
+    fn servers(&self, at: &Place, loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at, loaded))
+    }
+
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        None
+    }
+
+    fn settings_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(strongest_first(settings::files(at)))
+    }
+
+    fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(instructions::files(at))
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {
         Some(&launch::LAUNCHER)
     }
 
-    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
-        skills::in_home_and_project(
-            at,
-            &[".agents/skills", ".gemini/skills"],
-            &[".agents/skills", ".gemini/skills"],
-        )
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
+}
+
+/// The folder that the client takes for `~`.
+fn user_home(at: &Place) -> Option<String> {
+    at.path_in("GEMINI_CLI_HOME")
+        .or_else(|| at.machine.home().map(String::from))
 }

@@ -1,9 +1,16 @@
 //! OpenCode.
 
+mod config;
+mod instructions;
+mod permission;
+mod plugins;
+mod servers;
+mod skills;
 mod talk;
 
 use super::talk::QuestionTool;
-use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::model::Server;
 
 pub struct OpenCode;
 
@@ -12,20 +19,51 @@ impl Client for OpenCode {
         "opencode"
     }
 
-    fn question_tool(&self) -> &'static QuestionTool {
-        &talk::QUESTION_TOOL
+    fn home(&self, at: &Place) -> Option<String> {
+        let base = at
+            .path_in("XDG_CONFIG_HOME")
+            .or_else(|| at.in_home(".config"))?;
+        Some(at.join(&base, "opencode"))
     }
 
-    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
-        skills::in_home_and_project(
-            at,
-            &[
-                ".config/opencode/skills",
-                ".opencode/skills",
-                ".agents/skills",
-                ".claude/skills",
-            ],
-            &[".opencode/skills", ".agents/skills", ".claude/skills"],
-        )
+    fn config_files(&self, at: &Place) -> Vec<String> {
+        let oldest = self.home(at).map(|home| at.join(&home, "config.json"));
+        oldest
+            .into_iter()
+            .chain(at.path_in(config::FILE_VARIABLE))
+            .collect()
+    }
+
+    fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {
+        Some(plugins::find(at))
+    }
+
+    /// A plugin is a program, which may add skills as it runs.
+    fn shows_all_plugins(&self, at: &Place) -> bool {
+        !plugins::find(at).iter().any(FoundPlugin::is_loaded) && !skills::has_remote(at)
+    }
+
+    fn skills(&self, at: &Place, _loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::find(at)
+    }
+
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &["customize-opencode"]
+    }
+
+    fn servers(&self, at: &Place, _loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at))
+    }
+
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        Some('_')
+    }
+
+    fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(instructions::files(at))
+    }
+
+    fn question_tool(&self) -> &'static QuestionTool {
+        &talk::QUESTION_TOOL
     }
 }

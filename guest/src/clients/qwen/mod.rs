@@ -1,9 +1,18 @@
 //! Qwen Code.
 
+mod commands;
+mod extensions;
+mod instructions;
+mod servers;
+mod settings;
+mod skills;
+mod store;
 mod talk;
 
+use super::formats::config::strongest_first;
 use super::talk::QuestionTool;
-use super::{Client, FoundPlugin, FoundSkill, Place, skills};
+use super::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::model::Server;
 
 pub struct Qwen;
 
@@ -12,15 +21,69 @@ impl Client for Qwen {
         "qwen-code"
     }
 
+    fn home(&self, at: &Place) -> Option<String> {
+        at.path_in("QWEN_HOME").or_else(|| at.in_home(".qwen"))
+    }
+
+    fn config_files(&self, at: &Place) -> Vec<String> {
+        let variables = settings::FILE_VARIABLES.iter();
+        variables.filter_map(|name| at.path_in(name)).collect()
+    }
+
+    fn plugins(&self, at: &Place) -> Option<Vec<FoundPlugin>> {
+        Some(extensions::find(at))
+    }
+
+    fn shows_all_plugins(&self, _at: &Place) -> bool {
+        true
+    }
+
+    fn skills(&self, at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+        skills::find(at, loaded)
+    }
+
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &[
+            "batch",
+            "browser-use",
+            "computer-use",
+            "coordinate",
+            "dataviz",
+            "extension-creator",
+            "goal-draft",
+            "loop",
+            "new-app",
+            "qc-helper",
+            "review",
+            "simplify",
+            "stuck",
+            "workflow-authoring",
+            "workflow-creator",
+        ]
+    }
+
+    fn servers(&self, at: &Place, loaded: &[&FoundPlugin]) -> Option<Vec<Server>> {
+        Some(servers::find(at, loaded))
+    }
+
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        None
+    }
+
+    fn settings_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(strongest_first(settings::files(at)))
+    }
+
+    fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
+        Some(instructions::files(at))
+    }
+
     fn question_tool(&self) -> &'static QuestionTool {
         &talk::QUESTION_TOOL
     }
+}
 
-    fn skills(&self, at: &Place, _: &[&FoundPlugin]) -> Vec<FoundSkill> {
-        skills::in_home_and_project(
-            at,
-            &[".qwen/skills", ".agents/skills"],
-            &[".qwen/skills", ".agents/skills"],
-        )
-    }
+/// A path in the client's home.
+fn in_config(at: &Place, relative: &str) -> Option<String> {
+    Some(at.join(&Qwen.home(at)?, relative))
 }

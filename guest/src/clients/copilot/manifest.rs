@@ -1,0 +1,50 @@
+//! A plugin's manifest. Copilot CLI loads a plugin without one, and treats one that does not parse as missing.
+
+use serde_json::Value;
+
+use crate::clients::Place;
+use crate::clients::formats::config::{self, ConfigFile, Scope};
+
+/// Where a plugin or a marketplace may keep its manifest. The first that has one counts.
+const FOLDERS: [&str; 4] = [".plugin", ".", ".github/plugin", ".claude-plugin"];
+
+/// The path of the manifest called `name`.
+pub fn find(at: &Place, root: &str, name: &str) -> Option<String> {
+    let mut paths = FOLDERS
+        .iter()
+        .map(|folder| at.join(&at.join(root, folder), name));
+    paths.find(|path| at.machine.exists(path))
+}
+
+pub struct Manifest {
+    /// `None` if the plugin has none that parses.
+    pub path: Option<String>,
+    pub values: Value,
+}
+
+impl Manifest {
+    pub fn read(at: &Place, root: &str) -> Self {
+        let path = find(at, root, "plugin.json");
+        let values = path.clone().and_then(|path| {
+            let file = ConfigFile::new(Scope::Plugin, path);
+            let values = file.read_skippable(at, &["/name", "/version", "/skills", "/commands"]);
+            at.machine.or_warn(file.path(), values)
+        });
+        Self {
+            path: path.filter(|_| values.is_some()),
+            values: values.unwrap_or_default(),
+        }
+    }
+
+    /// The paths listed for `skills` or `commands`, which replace the folder of that name.
+    pub fn paths(&self, kind: &str) -> Vec<String> {
+        let listed: Vec<String> = config::strings(&self.values[kind])
+            .map(String::from)
+            .collect();
+        if listed.is_empty() {
+            vec![kind.into()]
+        } else {
+            listed
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds skills at any depth below a folder.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use crate::clients::skills::{Naming, Reader};
+use crate::clients::{FoundSkill, Location, Place};
+use crate::world::Fault;
+use crate::world::host::Entry;
+
+/// A link to a large tree must not make every call slow.
+const MAX_FOLDERS: usize = 20_000;
+/// Within a skill, a name with such an ending is taken for a file, which saves a call to the host for each.
+const FILE_ENDINGS: [&str; 16] = [
+    "md", "txt", "py", "sh", "js", "mjs", "ts", "map", "json", "yaml", "yml", "toml", "html",
+    "png", "svg", "xsd",
+];
+
+/// Where a client looks for a SKILL.md. The root has depth 0.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub min_depth: usize,
+    pub max_depth: usize,
+    /// Whether it looks for more skills in a skill's own folder.
+    pub enters_skills: bool,
+    pub enters_hidden: bool,
+}
+
+struct Pending {
+    folder: String,
+    depth: usize,
+    is_in_skill: bool,
+}
+
+impl Search {
+    pub const EVERYWHERE: Self = Self {
+        min_depth: 0,
+        max_depth: usize::MAX,
+        enters_skills: true,
+        enters_hidden: false,
+    };
+
+    /// The skills of no plugin in each of `roots`, in that order. A root that is named twice is read once.
+    pub fn in_folders(self, at: &Place, roots: &[Location]) -> Vec<FoundSkill> {
+        let mut seen = BTreeSet::new();
+        let distinct = roots.iter().filter(|root| seen.insert(&root.path));
+        let reader = |root: &Location| Reader::loose(at.machine, root.reach, Naming::Frontmatter);
+        distinct
+            .flat_map(|root| self.skills(reader(root), &root.path))
+            .collect()
+    }
+
+    /// The shallowest first.
+    pub fn skills(self, reader: Reader, root: &str) -> Vec<FoundSkill> {
+        let machine = reader.machine;
+        let mut skills = Vec::new();
+        let mut visited = BTreeSet::new();
+        let mut queue = VecDeque::from([Pending {
+            folder: root.into(),
+            depth: 0,
+            is_in_skill: false,
+        }]);
+        while let Some(next) = queue.pop_front() {
+            let located = machine.or_warn(&next.folder, machine.locate(&next.folder));
+            if !located.is_some_and(|it| it.entry == Entry::Folder && visited.insert(it.real)) {
+                continue;
+            }
+            if visited.len() > MAX_FOLDERS {
+                let cause =
+                    format!("has more than {MAX_FOLDERS} folders, so the rest were skipped");
+                machine.warn(machine.missed(root, Fault::Refused(cause)).describe(root));
+                break;
+            }
+            skills.extend(self.visit(reader, next, &mut queue));
+        }
+        skills
+    }
+
+    /// The skill that a folder is. Queues what is to be searched below it.
+    fn visit(
+        self,
+        reader: Reader,
+        here: Pending,
+        queue: &mut VecDeque<Pending>,
+    ) -> Option<FoundSkill> {
+        let machine = reader.machine;
+        if here.depth == self.max_depth {
+            return reader.skill(&here.folder);
+        }
+        // The first folders below the root are nearly always skills, and then need not be listed.
+        let is_likely_last = here.depth > 0 && !self.enters_skills;
+        if is_likely_last && let Some(skill) = reader.skill(&here.folder) {
+            return Some(skill);
+        }
+
+        let names = machine.or_warn(&here.folder, machine.names_in(&here.folder, reader.reach))?;
+        let has_file = names
+            .iter()
+            .any(|name| name.to_ascii_lowercase().starts_with("skill.md"));
+        let may_be_skill = has_file && !is_likely_last && here.depth >= self.min_depth;
+        let skill = may_be_skill.then(|| reader.skill(&here.folder)).flatten();
+        if skill.is_some() && !self.enters_skills {
+            return skill;
+        }
+        let is_in_skill = here.is_in_skill || skill.is_some() && here.depth > 0;
+        let below = names.iter().filter(|name| self.enters(name, is_in_skill));
+        queue.extend(below.map(|name| Pending {
+            folder: machine.paths.join(&here.folder, name),
+            depth: here.depth + 1,
+            is_in_skill,
+        }));
+        skill
+    }
+
+    fn enters(self, name: &str, is_in_skill: bool) -> bool {
+        match name.rsplit_once('.') {
+            _ if name.starts_with('.') => self.enters_hidden && name != ".git",
+            Some((_, ending)) => !(is_in_skill && FILE_ENDINGS.contains(&ending)),
+            None => true,
+        }
+    }
+}

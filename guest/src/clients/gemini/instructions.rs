@@ -1,0 +1,37 @@
+//! `GEMINI.md`, and the names that the settings add, in the project, in extensions and in the client's home.
+
+use super::{Gemini, extensions, settings};
+use crate::clients::formats::extension;
+use crate::clients::formats::trusted_folders::Trust;
+use crate::clients::{Client, Location, Place};
+
+const USUAL: &str = "GEMINI.md";
+const MORE_NAMES: &str = "/context/fileName";
+
+pub fn files(at: &Place) -> Vec<Location> {
+    let settings = settings::read(at, &[MORE_NAMES]);
+    let names = [settings.list(MORE_NAMES), vec![USUAL]].concat();
+    let in_folder = |folder: String| names.iter().map(move |name| at.join(&folder, name));
+
+    let mut files = Vec::new();
+    // With no rule at all, the session can only have started because an editor vouched for the folder.
+    if settings::trust(at) != Trust::Refused {
+        let of_project = at.repository_folders().into_iter().flat_map(in_folder);
+        files.extend(of_project.map(Location::foreign));
+    }
+    let all = extensions::find(at);
+    files.extend(extension::instruction_files(
+        at,
+        &all,
+        extensions::MANIFEST,
+        USUAL,
+    ));
+    files.extend(
+        Gemini
+            .home(at)
+            .into_iter()
+            .flat_map(in_folder)
+            .map(Location::own),
+    );
+    files
+}

@@ -1,0 +1,43 @@
+//! Commands, which Qwen Code offers its model beside the skills. A command's id is its path, with `:` for `/`.
+
+use std::collections::BTreeSet;
+
+use super::in_config;
+use crate::clients::formats::skill_rules;
+use crate::clients::skills::{self, Naming, Reader};
+use crate::clients::{FoundPlugin, FoundSkill, Place};
+
+/// The strongest first.
+pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
+    let start = at.project.start.as_ref();
+    let of_project = start.and_then(|start| skills::project_folder(at, start, ".qwen/commands"));
+    let of_user = in_config(at, "commands").map(|folder| skills::user_folder(at, folder));
+    let mut found = Vec::new();
+    for folder in of_project.into_iter().chain(of_user) {
+        found
+            .extend(Reader::loose(at.machine, folder.reach, Naming::Folder).commands(&folder.path));
+    }
+
+    let mut taken: BTreeSet<String> = found.iter().map(|it| it.skill.id.clone()).collect();
+    for extension in loaded {
+        for mut command in of_extension(at, extension) {
+            let mut id = command.bare_id.clone();
+            if !taken.insert(id.clone()) {
+                id = format!("{}.{id}", extension.plugin.name);
+            }
+            skill_rules::rename(&mut command, id);
+            found.push(command);
+        }
+    }
+    found
+}
+
+/// The model is offered only those with a description.
+fn of_extension(at: &Place, extension: &FoundPlugin) -> Vec<FoundSkill> {
+    let reader = Reader::of_plugin(at.machine, extension, Naming::Folder);
+    let roots = extension.plugin.path.iter();
+    let commands = roots.flat_map(|root| reader.commands(&at.join(root, "commands")));
+    commands
+        .filter(|it| it.head.description.is_some())
+        .collect()
+}
