@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 import programs
-from programs import ARTIFACT, CHECKOUT, TARGET, built, release
+from programs import CHECKOUT, TARGET, release
 from rig.files import write
 from stage import Stage, cases, printed
 from stopwatch import Command, Result
@@ -78,7 +78,7 @@ def _questions(stage: Stage, case: Case) -> list[Command]:
     commands = []
     for name, world in (("whole", snapshot), ("variables", variables_only)):
         write(file := stage.box.root / name / f"{case['name']}.json", world)
-        commands.append(Command([built(ARTIFACT), "detect", "--json", "--snapshot", str(file)], {}))
+        commands.append(Command([stage.hostsense, "detect", "--json", "--snapshot", str(file)], {}))
     ancestors = json.dumps([" ".join(it.get("argv") or [it["name"]]) for it in snapshot.get("ancestors", [])])
     script = str(CHECKOUT / "benches/ask-peers.mjs")
     commands.append(Command([programs.is_ai_agent(), "--output", "json"], snapshot["env"]))

@@ -3,19 +3,24 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import accuracy
+import comparisons
 import machine
+import opt_levels
 import size
 import speed
 import tables
-from programs import CHECKOUT, BenchError
+from programs import ARTIFACT, CHECKOUT, PLAIN_BUILD, BenchError
 from rig import isolation, packages
 from stage import fresh_stage
 
 _PAGE = CHECKOUT / "docs/performance.md"
-_UNTIMED = {"size": size.measure, "accuracy": accuracy.measure}
-_NAMES = [*speed.BENCHES, *_UNTIMED]
+_TABLES = {"size": size.measure, "accuracy": accuracy.measure, "opt-level": opt_levels.measure}
+_NAMES = [*speed.BENCHES, *_TABLES]
+# That one builds the component and two hosts for each level.
+_DEFAULT_NAMES = [name for name in _NAMES if name != "opt-level"]
 
 
 def _check_quiet(write: bool) -> None:
@@ -26,25 +31,27 @@ def _check_quiet(write: bool) -> None:
     print("warning: other programs are using the processor, so the times mean little", file=sys.stderr)
 
 
-def _speed(names: list[str], write: bool) -> str:
+def _speed(names: list[str], binary: Path, write: bool) -> str:
     _check_quiet(write)
     rows = []
     for name in names:
         print(f"measuring {name}", file=sys.stderr)
-        with fresh_stage() as stage:
+        with fresh_stage(binary) as stage:
             rows += speed.BENCHES[name](stage)
-    return f"{tables.table(speed.HEADER, rows)}\n\n{machine.description()}"
+    build = "the release artifact" if binary == ARTIFACT else "the plain release build"
+    method = f"{machine.description()} Unless a row says otherwise, hostsense is {build}."
+    return f"{tables.table(comparisons.HEADER, rows)}\n\n{method}"
 
 
-def _sections(names: list[str], write: bool) -> Iterator[tuple[str, str]]:
+def _sections(names: list[str], binary: Path, write: bool) -> Iterator[tuple[str, str]]:
     if timed := [name for name in speed.BENCHES if name in names]:
         if write and len(timed) < len(speed.BENCHES):
             raise BenchError("--write replaces the whole speed table. Choose all of its rows, or none.")
-        yield "speed", _speed(timed, write)
-    for name in (name for name in _UNTIMED if name in names):
+        yield "speed", _speed(timed, binary, write)
+    for name in (name for name in _TABLES if name in names):
         print(f"measuring {name}", file=sys.stderr)
-        with fresh_stage() as stage:
-            yield name, _UNTIMED[name](stage)
+        with fresh_stage(binary) as stage:
+            yield name, _TABLES[name](stage)
 
 
 def main() -> int:
@@ -53,11 +60,13 @@ def main() -> int:
         "--only", action="append", choices=_NAMES, metavar="NAME", help=f"one of {', '.join(_NAMES)}; may be repeated"
     )
     parser.add_argument("--write", action="store_true", help="also replace the tables in docs/performance.md")
+    parser.add_argument("--plain", action="store_true", help="measure the plain release build, not the artifact")
     options = parser.parse_args()
+    binary = PLAIN_BUILD if options.plain else ARTIFACT
     try:
         if obstacle := isolation.obstacle():
             raise BenchError(f"the benchmarks need Linux namespaces ({obstacle})")
-        for name, content in _sections(options.only or _NAMES, options.write):
+        for name, content in _sections(options.only or _DEFAULT_NAMES, binary, options.write):
             print(f"{content}\n", flush=True)
             if options.write:
                 _PAGE.write_text(tables.replace(_PAGE.read_text("utf-8"), name, content), "utf-8")

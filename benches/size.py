@@ -3,33 +3,36 @@
 import os
 import shutil
 
-from programs import ARTIFACT, COMPONENT, PLAIN_BUILD, BenchError, built
+import records
+from programs import COMPONENT, JS_COMMAND, PLAIN_BUILD, RELEASED_COMPONENT, BenchError, built
 from stage import Stage, printed
+from stopwatch import Command
 from tables import Row, table, verdict
 
-_UNITS = {"KB": 10**3, "MB": 10**6}
-_MEMORY_RUNS = 20
+
+def _megabytes(size: int) -> str:
+    return f"{size / 10**6:.2f} MB"
 
 
-def _under(limit: int, unit: str, what: str, size: int) -> Row:
-    amount = size / _UNITS[unit]
-    return (what, f"{amount:.{0 if unit == 'KB' else 2}f} {unit}", f"under {limit} {unit}", verdict(amount < limit))
-
-
-def _peak_memory(stage: Stage, binary: str) -> int:
+def _peak_memory(stage: Stage, what: str, command: Command, runs: int, megabytes: int) -> Row:
     # A child's peak starts at its parent's size, so the parent is GNU time, which is far smaller than Python.
     gnu_time = shutil.which("time")
     if not gnu_time:
         raise BenchError("peak memory is measured with GNU time. Install the package `time`.")
-    results = stage.run([stage.command(gnu_time, "--format", "%M", binary, "detect", "--json")] * _MEMORY_RUNS)
+    results = stage.run([Command([gnu_time, "--format", "%M", *command.argv], command.env)] * runs)
     for result in results:
         printed(result)
-    return max(int(result.stderr) for result in results) * 1024
+    peak = max(int(result.stderr) for result in results) * 1024
+    return (f"Peak memory of {what}", _megabytes(peak), f"under {megabytes} MB", verdict(peak < megabytes * 10**6))
 
 
 def measure(stage: Stage) -> str:
-    rows = [_under(750, "KB", "Component", os.path.getsize(COMPONENT))]
-    for name, binary in (("release artifact", built(ARTIFACT)), ("plain release build", built(PLAIN_BUILD))):
-        rows.append(_under(8, "MB", f"Binary, {name}", os.path.getsize(binary)))
-        rows.append(_under(10, "MB", f"Peak memory of `detect`, {name}", _peak_memory(stage, binary)))
+    files = {f"`{path.name}`": built(path) for path in (RELEASED_COMPONENT, COMPONENT, JS_COMMAND)}
+    files |= {"Binary": stage.hostsense, "Binary, plain release build": built(PLAIN_BUILD)}
+    rows: list[Row] = [(name, _megabytes(os.path.getsize(path)), "", "") for name, path in files.items()]
+
+    for name, binary in (("`detect`", stage.hostsense), ("`detect`, plain release build", built(PLAIN_BUILD))):
+        rows.append(_peak_memory(stage, name, stage.command(binary, "detect", "--json"), runs=20, megabytes=10))
+    on_record, _ = records.session(stage, records.LONG)
+    rows.append(_peak_memory(stage, f"`check`, {records.LONG} MB session record", on_record, runs=3, megabytes=40))
     return table(("What", "Size", "Target", "Result"), rows)

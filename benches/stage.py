@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import stopwatch
-from programs import CHECKOUT, BenchError
+from programs import CHECKOUT, BenchError, built
 from rig.box import Box
 from rig.files import read_json, write
 from stopwatch import Command, Result
@@ -25,24 +25,28 @@ def cases(file: str) -> list[dict[str, Any]]:
 
 
 class Stage:
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: Box, binary: Path) -> None:
         self.box = box
+        self.hostsense = built(binary)
         self.node = str(box.bin / "node")
         recorded = next(case for case in cases("detect-recorded") if case["name"] == _RECORDING)
         self._env: dict[str, str] = recorded["snapshot"]["env"] | box.env
-        self._agent = box.root / "claude"
-        self._agent.symlink_to("/bin/sh")
 
     def command(self, *argv: str, home: Path | None = None) -> Command:
         """A command with the variables that Claude Code gives its shell tool."""
         return Command(list(argv), self._env | {"HOME": str(home or self.box.home)})
 
-    def run(self, commands: Sequence[Command], rounds: int = 0) -> list[Result]:
+    def run(self, commands: Sequence[Command], rounds: int = 0, agent: str = "claude") -> list[Result]:
+        """Runs the commands below a shell that has the name of `agent`'s process."""
+        stand_in = self.box.root / "agents" / agent
+        if not stand_in.exists():
+            stand_in.parent.mkdir(exist_ok=True)
+            stand_in.symlink_to("/bin/sh")
         job = self.box.root / "stopwatch.json"
         write(job, {"commands": [asdict(command) for command in commands], "rounds": rounds})
         # The `exit` keeps a shell from replacing itself with its command.
         parent = ["-c", '"$@"; exit', "-"]
-        ancestors = [str(self._agent), *parent, "/bin/sh", *parent]
+        ancestors = [str(stand_in), *parent, "/bin/sh", *parent]
         run = self.box.run([*ancestors, sys.executable, "-B", stopwatch.__file__, str(job)])
         if run.code != 0:
             raise BenchError(f"the stopwatch failed: {run}")
@@ -50,10 +54,10 @@ class Stage:
 
 
 @contextmanager
-def fresh_stage() -> Iterator[Stage]:
+def fresh_stage(binary: Path) -> Iterator[Stage]:
     box = Box()
     try:
-        yield Stage(box)
+        yield Stage(box, binary)
     finally:
         box.remove()
 
