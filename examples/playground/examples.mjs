@@ -1,4 +1,4 @@
-// Constructed snapshots for the picker.
+// What the pickers offer. The snapshots are constructed.
 
 const terminal = { schema: 1, os: "linux", cwd: "/home/user/project" };
 const claudeCode = { HOME: "/home/user", CLAUDECODE: "1", AI_AGENT: "claude-code_2-1-358_agent" };
@@ -61,8 +61,19 @@ export const examples = [
   },
 ];
 
+/** The worlds of `--as`. */
+export const worlds = ["cowork", "claude-desktop", "claude-code", "codex-sandbox", "gemini-cli", "windows", "ci"];
+
 export const ownProfile = `schema = 1
 name = "my-product"
+
+[settings.style]
+values = ["plain", "rich"]
+default = "plain"
+
+[facts]
+on-windows = { os = "windows" }
+style.from = [{ setting = "style" }]
 
 [[integration]]
 id = "diagrams"

@@ -1,6 +1,6 @@
 // Reports as elements. A snapshot may be anyone's, so its text only ever becomes text nodes.
 
-/** @import { Check, Detection, HostsenseError, Question, Readiness, Report } from "hostsense/browser" */
+/** @import { Check, Detection, Integration, Question, Readiness, Report } from "hostsense/browser" */
 /** @typedef {Node | string | null} Content */
 /** @typedef {(question: string, choice: string) => void} Answer */
 
@@ -13,15 +13,13 @@ const STATUSES = { ready: ["Ready", "good"], blocked: ["Blocked", "bad"], "needs
  */
 export function readinessView(report, answer) {
   const [title, tone] = STATUSES[report.status] ?? [report.status, "open"];
-  const integrations = report.integrations.map(({ id, status, use, fallback }) =>
-    row(status, status === "detected" ? "good" : "", id, `Use: ${use ?? fallback}`),
-  );
   return [
     verdict(
       tone,
       title,
-      facts([
+      summary([
         ["Agent", report.detection.agent?.name ?? null],
+        ["Confidence", report.detection.agent?.confidence ?? null],
         ["Environment", report.execution_environment],
         ["Provider", report.active_provider],
         ["Load", report.load],
@@ -33,7 +31,9 @@ export function readinessView(report, answer) {
     ),
     ...warnings(report),
     ...list("Checks", report.checks.map(checkRow)),
-    ...list("Integrations", integrations),
+    ...pairs("Facts", report.facts),
+    ...pairs("Config", report.config),
+    ...list("Integrations", report.integrations.map(integrationRow)),
     ...evidence(report.detection),
     json(report),
   ];
@@ -41,21 +41,27 @@ export function readinessView(report, answer) {
 
 /** @param {Detection} report */
 export function detectionView(report) {
-  const summary = facts([
+  const fields = summary([
+    ["Confidence", report.agent?.confidence ?? null],
     ["Environment", report.environment],
-    ["Chain", report.chain.join(" in ")],
+    ["Chain", chain(report)],
     ["Role", report.role],
     ["Network", report.network],
     ["Ask by", report.ask],
   ]);
   const title = report.agent ? `${report.agent.name} ${report.agent.version ?? ""}`.trim() : "No agent";
-  return [verdict("plain", title, summary), ...warnings(report), ...evidence(report), json(report)];
+  return [verdict("plain", title, fields), ...warnings(report), ...evidence(report), json(report)];
 }
 
-/** @param {HostsenseError} error */
+/** @param {Detection} detection */
+function chain({ chain, chain_ordered }) {
+  return chain_ordered || chain.length < 2 ? chain.join(" in ") : `${chain.join(" and ")}, in an unknown order`;
+}
+
+/** @param {{kind: string, message: string, hint?: string | null | undefined}} error */
 export function errorView({ kind, message, hint }) {
   const title = kind === "snapshot" || kind === "profile" ? `Cannot use this ${kind}` : "No answer";
-  return verdict("bad", title, element("pre", "", message), hint && element("p", "aside", hint));
+  return verdict("bad", title, element("pre", "", message), hint ? element("p", "aside", hint) : null);
 }
 
 /**
@@ -76,6 +82,13 @@ function checkRow({ name, severity, passed, detail, fix }) {
   const failure = severity === "critical" ? ["failed", "bad"] : ["warning", "open"];
   const [result = "", tone = ""] = passed === null ? ["unknown", ""] : passed ? ["passed", "good"] : failure;
   return row(result, tone, name, detail, fix && element("p", "fix", fix));
+}
+
+/** @param {Integration} integration */
+function integrationRow({ id, status, use, fallback, detail }) {
+  const isDetected = status === "detected";
+  const advice = isDetected ? use : fallback;
+  return row(status, isDetected ? "good" : "", id, detail, advice && element("p", "fix", `Use: ${advice}`));
 }
 
 /** @param {Detection} detection */
@@ -112,14 +125,25 @@ function verdict(tone, title, ...content) {
   return element("div", `card verdict ${tone}`, element("h2", "", title), ...content);
 }
 
-/** @param {[string, string | null][]} pairs */
-function facts(pairs) {
-  const known = pairs.filter(([, value]) => value);
-  return element(
-    "dl",
-    "",
-    ...known.map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value))),
+/** @param {[string, string | null][]} fields */
+function summary(fields) {
+  return element("dl", "", ...fields.filter(([, value]) => value).map(definition));
+}
+
+/**
+ * @param {string} title
+ * @param {Record<string, unknown>} values
+ */
+function pairs(title, values) {
+  const rows = Object.entries(values).map(([name, value]) =>
+    definition([name, value === null ? "unknown" : JSON.stringify(value)]),
   );
+  return rows.length > 0 ? [element("div", "card", element("h3", "", title), element("dl", "pairs", ...rows))] : [];
+}
+
+/** @param {[string, string | null]} pair */
+function definition([name, value]) {
+  return element("div", "", element("dt", "", name), element("dd", "", value));
 }
 
 /**
