@@ -68,13 +68,8 @@ test("the playground", needs("Chromium", executablePath), async (t) => {
 
   await inNewTab("offers every built-in world, with the tools that are typed", async (page, { verdict, report }) => {
     const worlds = await page.locator("optgroup[label='Built-in worlds'] option").allTextContents();
-    assert.throws(
-      () => detect({ as: "?" }),
-      ({ hint }) => {
-        assert.deepEqual(hint.match(/(?<=[:,] |or )[a-z-]+(?=,| or|$)/g).sort(), worlds.toSorted());
-        return true;
-      },
-    );
+    const builtIn = await readFile(join(repository, "guest/data/worlds.toml"), "utf8");
+    assert.deepEqual(new Set(worlds), new Set(builtIn.match(/(?<=^\[world\.)[\w-]+/gm)));
     await page.selectOption("#profile", "None: detect only");
     for (const world of worlds) {
       await page.selectOption("#situation", world);
