@@ -86,7 +86,7 @@ pub struct Detection {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct Plugin {
-    /// `name@marketplace`.
+    /// `name@marketplace`, or `name@extension` where there are no marketplaces.
     pub id: String,
     /// The part before `@`.
     pub name: String,
@@ -97,7 +97,7 @@ pub struct Plugin {
     /// Where it comes from, such as `user`, `project` or `inline`.
     pub scope: Option<String>,
     /// Whether the session loads it.
-    /// Such as `loaded`, `disabled`, `other-project` or `not-installed`.
+    /// Such as `loaded`, `disabled`, `other-project`, `not-installed` or `unknown`.
     pub state: String,
     /// Why it is in that state.
     pub reason: String,
@@ -107,8 +107,11 @@ pub struct Plugin {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct Skill {
-    /// `plugin:skill`, or the bare name outside a plugin.
+    /// What the agent shows its model, such as `plugin:skill`.
     pub id: String,
+    /// What kind of file it comes from.
+    /// Such as `skill` or `command`.
+    pub kind: String,
     /// The name in its frontmatter, else its folder's.
     pub name: String,
     /// From its frontmatter: someone else's text.
@@ -117,8 +120,21 @@ pub struct Skill {
     pub version: Option<String>,
     /// From `triggers` or `metadata.triggers`.
     pub triggers: Vec<String>,
-    /// Its SKILL.md, where that is on disk.
+    /// Its file, where that is on disk.
     pub path: Option<String>,
+}
+
+/// An MCP server that a configuration file names.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Server {
+    /// Its key in that file.
+    pub name: String,
+    /// Where it is configured, such as `user`, `project` or `plugin`.
+    pub scope: String,
+    /// Whether it is switched on.
+    /// Such as `configured` or `disabled`.
+    pub state: String,
 }
 
 /// The plugins and skills of a session.
@@ -127,18 +143,34 @@ pub struct Skill {
 pub struct Inventory {
     /// The version of this report's format.
     pub schema: u32,
+    /// The id of the agent that this is for.
+    pub agent: String,
+    /// False when that agent's plugin system is not known, or a file that decides could not be read. Absence then proves nothing.
+    pub complete: bool,
     /// Ids of the loaded plugins.
     pub loaded: Vec<String>,
     /// Every plugin found.
     pub plugins: Vec<Plugin>,
     /// Every loaded skill.
     pub skills: Vec<Skill>,
+    /// The MCP servers that configuration files name. That does not show that they run.
+    pub servers: Vec<Server>,
     /// What was skipped or assumed on the way.
     #[serde(deserialize_with = "as_text::messages")]
     pub warnings: Vec<String>,
     /// The whole report, as `--json` prints it.
     #[serde(skip)]
     pub json: String,
+}
+
+/// An override that names a provider which was not found.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct PassedOver {
+    /// The provider's id.
+    pub provider: String,
+    /// Where it is named, in the profile's own words.
+    pub source: String,
 }
 
 /// An optional skill, and what to use without it.
@@ -148,7 +180,7 @@ pub struct Integration {
     /// Its id in the profile.
     pub id: String,
     /// Whether it can be used.
-    /// Such as `detected`, `not-found`, `disabled` or `unavailable`.
+    /// Such as `detected`, `not-found`, `disabled`, `unavailable` or `unknown`.
     pub status: String,
     /// The skill's version.
     pub version: Option<String>,
@@ -186,6 +218,8 @@ pub struct CheckResult {
     pub detail: String,
     /// What to do, when it did not pass.
     pub fix: Option<String>,
+    /// The id of an earlier check that failed for the same cause, so that mending that one comes first.
+    pub same_cause_as: Option<String>,
 }
 
 /// One answer that a question offers.
@@ -208,7 +242,7 @@ pub struct Question {
     pub id: String,
     /// The question.
     pub text: String,
-    /// At most four choices to show now. The last may lead to more.
+    /// The choices to show now: as many as the agent's question tool takes. The last may lead to more.
     pub options: Vec<Choice>,
     /// Every choice.
     pub choices: Vec<Choice>,
@@ -241,10 +275,14 @@ pub struct Readiness {
     /// A value that is not text is given as JSON.
     #[serde(deserialize_with = "as_text::values")]
     pub labels: BTreeMap<String, String>,
+    /// Each of the profile's facts: a boolean for a probe, text for a `from`, and null when it is unknown.
+    pub facts: BTreeMap<String, Option<serde_json::Value>>,
     /// The chosen provider.
     pub active_provider: Option<String>,
     /// Every provider that was found.
     pub candidates: Vec<String>,
+    /// The first override that was passed over, because the provider that it names was not found.
+    pub passed_over: Option<PassedOver>,
     /// The skill or file to load.
     pub load: Option<String>,
     /// Constants and the provider's settings.
@@ -266,8 +304,8 @@ pub struct Readiness {
     pub next_action: Option<String>,
     /// The question to put to the user.
     pub question: Option<Question>,
-    /// What the caller would have to give or allow, to settle the open checks.
-    /// Such as `env`, `fs`, `process`, `tools`, `skills` or `prompt`.
+    /// What the caller would have to give or allow, to settle the open checks, facts and integrations.
+    /// Such as `env`, `fs`, `process`, `tools`, `skills`, `prompt` or `run`.
     pub needs: Vec<String>,
     /// The detection that the check rests on.
     pub detection: Detection,

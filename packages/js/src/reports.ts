@@ -77,7 +77,7 @@ export interface Detection extends Report {
 
 /** A plugin, loaded or not. */
 export interface Plugin {
-  /** `name@marketplace`. */
+  /** `name@marketplace`, or `name@extension` where there are no marketplaces. */
   id: string;
   /** The part before `@`. */
   name: string;
@@ -88,15 +88,17 @@ export interface Plugin {
   /** Where it comes from, such as `user`, `project` or `inline`. */
   scope: string | null;
   /** Whether the session loads it. */
-  state: Open<"loaded" | "disabled" | "other-project" | "not-installed">;
+  state: Open<"loaded" | "disabled" | "other-project" | "not-installed" | "unknown">;
   /** Why it is in that state. */
   reason: string;
 }
 
 /** A skill that the session loads. */
 export interface Skill {
-  /** `plugin:skill`, or the bare name outside a plugin. */
+  /** What the agent shows its model, such as `plugin:skill`. */
   id: string;
+  /** What kind of file it comes from. */
+  kind: Open<"skill" | "command">;
   /** The name in its frontmatter, else its folder's. */
   name: string;
   /** From its frontmatter: someone else's text. */
@@ -105,18 +107,42 @@ export interface Skill {
   version: string | null;
   /** From `triggers` or `metadata.triggers`. */
   triggers: string[];
-  /** Its SKILL.md, where that is on disk. */
+  /** Its file, where that is on disk. */
   path: string | null;
+}
+
+/** An MCP server that a configuration file names. */
+export interface Server {
+  /** Its key in that file. */
+  name: string;
+  /** Where it is configured, such as `user`, `project` or `plugin`. */
+  scope: string;
+  /** Whether it is switched on. */
+  state: Open<"configured" | "disabled">;
 }
 
 /** The plugins and skills of a session. */
 export interface Inventory extends Report {
+  /** The id of the agent that this is for. */
+  agent: string;
+  /** False when that agent's plugin system is not known, or a file that decides could not be read. Absence then proves nothing. */
+  complete: boolean;
   /** Ids of the loaded plugins. */
   loaded: string[];
   /** Every plugin found. */
   plugins: Plugin[];
   /** Every loaded skill. */
   skills: Skill[];
+  /** The MCP servers that configuration files name. That does not show that they run. */
+  servers: Server[];
+}
+
+/** An override that names a provider which was not found. */
+export interface PassedOver {
+  /** The provider's id. */
+  provider: string;
+  /** Where it is named, in the profile's own words. */
+  source: string;
 }
 
 /** An optional skill, and what to use without it. */
@@ -124,7 +150,7 @@ export interface Integration {
   /** Its id in the profile. */
   id: string;
   /** Whether it can be used. */
-  status: Open<"detected" | "not-found" | "disabled" | "unavailable">;
+  status: Open<"detected" | "not-found" | "disabled" | "unavailable" | "unknown">;
   /** The skill's version. */
   version: string | null;
   /** The skill to call, when detected. */
@@ -157,6 +183,8 @@ export interface Check {
   detail: string;
   /** What to do, when it did not pass. */
   fix: string | null;
+  /** The id of an earlier check that failed for the same cause, so that mending that one comes first. */
+  same_cause_as: string | null;
 }
 
 /** One answer that a question offers. */
@@ -175,7 +203,7 @@ export interface Question {
   id: string;
   /** The question. */
   text: string;
-  /** At most four choices to show now. The last may lead to more. */
+  /** The choices to show now: as many as the agent's question tool takes. The last may lead to more. */
   options: Choice[];
   /** Every choice. */
   choices: Choice[];
@@ -199,10 +227,14 @@ export interface Readiness extends Report {
   execution_environment: string;
   /** What the profile attaches to that environment. */
   labels: Record<string, string>;
+  /** Each of the profile's facts: a boolean for a probe, text for a `from`, and null when it is unknown. */
+  facts: Record<string, boolean | string | null>;
   /** The chosen provider. */
   active_provider: string | null;
   /** Every provider that was found. */
   candidates: string[];
+  /** The first override that was passed over, because the provider that it names was not found. */
+  passed_over: PassedOver | null;
   /** The skill or file to load. */
   load: string | null;
   /** Constants and the provider's settings. */
@@ -221,8 +253,8 @@ export interface Readiness extends Report {
   next_action: string | null;
   /** The question to put to the user. */
   question: Question | null;
-  /** What the caller would have to give or allow, to settle the open checks. */
-  needs: Open<"env" | "fs" | "process" | "tools" | "skills" | "prompt">[];
+  /** What the caller would have to give or allow, to settle the open checks, facts and integrations. */
+  needs: Open<"env" | "fs" | "process" | "tools" | "skills" | "prompt" | "run">[];
   /** The detection that the check rests on. */
   detection: Detection;
 }

@@ -88,7 +88,7 @@ class Plugin(TypedDict):
     """A plugin, loaded or not."""
 
     id: str
-    """`name@marketplace`."""
+    """`name@marketplace`, or `name@extension` where there are no marketplaces."""
     name: str
     """The part before `@`."""
     version: str | None
@@ -98,7 +98,7 @@ class Plugin(TypedDict):
     scope: str | None
     """Where it comes from, such as `user`, `project` or `inline`."""
     state: str
-    """Whether the session loads it. Such as `loaded`, `disabled`, `other-project` or `not-installed`."""
+    """Whether the session loads it. Such as `loaded`, `disabled`, `other-project`, `not-installed` or `unknown`."""
     reason: str
     """Why it is in that state."""
 
@@ -107,7 +107,9 @@ class Skill(TypedDict):
     """A skill that the session loads."""
 
     id: str
-    """`plugin:skill`, or the bare name outside a plugin."""
+    """What the agent shows its model, such as `plugin:skill`."""
+    kind: str
+    """What kind of file it comes from. Such as `skill` or `command`."""
     name: str
     """The name in its frontmatter, else its folder's."""
     description: str | None
@@ -117,18 +119,44 @@ class Skill(TypedDict):
     triggers: list[str]
     """From `triggers` or `metadata.triggers`."""
     path: str | None
-    """Its SKILL.md, where that is on disk."""
+    """Its file, where that is on disk."""
+
+
+class Server(TypedDict):
+    """An MCP server that a configuration file names."""
+
+    name: str
+    """Its key in that file."""
+    scope: str
+    """Where it is configured, such as `user`, `project` or `plugin`."""
+    state: str
+    """Whether it is switched on. Such as `configured` or `disabled`."""
 
 
 class Inventory(Report):
     """The plugins and skills of a session."""
 
+    agent: str
+    """The id of the agent that this is for."""
+    complete: bool
+    """False when that agent's plugin system is not known, or a file that decides could not be read. Absence then proves nothing."""
     loaded: list[str]
     """Ids of the loaded plugins."""
     plugins: list[Plugin]
     """Every plugin found."""
     skills: list[Skill]
     """Every loaded skill."""
+    servers: list[Server]
+    """The MCP servers that configuration files name. That does not show that they run."""
+
+
+class PassedOver(TypedDict):
+    """An override that names a provider which was not found."""
+
+    provider: str
+    """The provider's id."""
+    source: str
+    """Where it is named, in the profile's own words."""
 
 
 class Integration(TypedDict):
@@ -137,7 +165,7 @@ class Integration(TypedDict):
     id: str
     """Its id in the profile."""
     status: str
-    """Whether it can be used. Such as `detected`, `not-found`, `disabled` or `unavailable`."""
+    """Whether it can be used. Such as `detected`, `not-found`, `disabled`, `unavailable` or `unknown`."""
     version: str | None
     """The skill's version."""
     use: str | None
@@ -171,6 +199,8 @@ class Check(TypedDict):
     """What was found."""
     fix: str | None
     """What to do, when it did not pass."""
+    same_cause_as: str | None
+    """The id of an earlier check that failed for the same cause, so that mending that one comes first."""
 
 
 class Choice(TypedDict):
@@ -192,7 +222,7 @@ class Question(TypedDict):
     text: str
     """The question."""
     options: list[Choice]
-    """At most four choices to show now. The last may lead to more."""
+    """The choices to show now: as many as the agent's question tool takes. The last may lead to more."""
     choices: list[Choice]
     """Every choice."""
     recommended: str | None
@@ -216,10 +246,14 @@ class Readiness(Report):
     """The profile's name for the environment."""
     labels: dict[str, str]
     """What the profile attaches to that environment."""
+    facts: dict[str, bool | str | None]
+    """Each of the profile's facts: a boolean for a probe, text for a `from`, and null when it is unknown."""
     active_provider: str | None
     """The chosen provider."""
     candidates: list[str]
     """Every provider that was found."""
+    passed_over: PassedOver | None
+    """The first override that was passed over, because the provider that it names was not found."""
     load: str | None
     """The skill or file to load."""
     config: dict[str, Any]
@@ -239,7 +273,7 @@ class Readiness(Report):
     question: Question | None
     """The question to put to the user."""
     needs: list[str]
-    """What the caller would have to give or allow, to settle the open checks. Such as `env`, `fs`, `process`, `tools`, `skills` or `prompt`."""
+    """What the caller would have to give or allow, to settle the open checks, facts and integrations. Such as `env`, `fs`, `process`, `tools`, `skills`, `prompt` or `run`."""
     detection: Detection
     """The detection that the check rests on."""
 
