@@ -9,8 +9,18 @@ use toml::{Table, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const SIGNAL_KINDS: [&str; 9] = [
-    "env", "process", "script", "arg", "mcp", "hook", "tool", "prompt", "file",
+const SIGNAL_KINDS: [&str; 11] = [
+    "env",
+    "process",
+    "script",
+    "arg",
+    "subcommand",
+    "operand",
+    "mcp",
+    "hook",
+    "tool",
+    "prompt",
+    "file",
 ];
 
 fn main() -> Result<()> {

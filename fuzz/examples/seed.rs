@@ -100,6 +100,7 @@ fn add_files(snapshot: &Value) -> io::Result<()> {
         match text.as_str() {
             Some(text) if path.ends_with("SKILL.md") => add("frontmatter", text)?,
             Some(text) if path.ends_with(".md") => add("prose", text)?,
+            Some(text) if path.ends_with(".jsonl") => add("record", text)?,
             Some(text) if path.ends_with(".json") => {
                 add("values", &format!("/models/main\n{text}"))?
             }

@@ -9,9 +9,9 @@ pub struct Agents {
     pub desktop_environment: &'static str,
     pub session_homes: &'static str,
     pub interpreters: &'static [&'static str],
+    pub script_wrappers: &'static [&'static str],
     pub interpreter_value_flags: &'static [&'static str],
     pub interpreter_inline_flags: &'static [&'static str],
-    pub pre_tool_events: &'static [&'static str],
     pub signals: &'static [Signal],
     pub agents: &'static [Agent],
 }
@@ -25,9 +25,13 @@ pub struct Agent {
     pub built_on: &'static str,
     pub environment: &'static str,
     pub always_an_ancestor: bool,
+    pub hosts_terminals: bool,
     pub shows_forms: bool,
     pub switches: &'static [&'static str],
     pub valued_flags: &'static [&'static str],
+    pub toggle_flags: &'static [&'static str],
+    pub plain_flags: &'static [&'static str],
+    pub list_flags: &'static [&'static str],
     pub signals: &'static [Signal],
 }
 
@@ -47,9 +51,13 @@ impl Agent {
         built_on: "",
         environment: "",
         always_an_ancestor: false,
+        hosts_terminals: false,
         shows_forms: true,
         switches: &[],
         valued_flags: &[],
+        toggle_flags: &[],
+        plain_flags: &[],
+        list_flags: &[],
         signals: &[],
     };
 
@@ -101,6 +109,8 @@ pub struct Signal {
     pub is: &'static [&'static str],
     pub and_env: &'static str,
     pub and_is: &'static [&'static str],
+    pub unless: &'static [&'static str],
+    pub needs_ancestor: bool,
     pub means: &'static [Means],
     pub grade: Grade,
 }
@@ -112,6 +122,8 @@ impl Signal {
         is: &[],
         and_env: "",
         and_is: &[],
+        unless: &[],
+        needs_ancestor: false,
         means: &[Means::Identity],
         grade: Grade::PeerOnly,
     };
@@ -127,6 +139,8 @@ pub enum Kind {
     Process,
     Script,
     Arg,
+    Subcommand,
+    Operand,
     Mcp,
     Hook,
     Tool,
@@ -148,6 +162,7 @@ pub enum Means {
     Fallback,
     Place,
     Hint,
+    NotCaller,
     Version,
     Session,
     Surface,

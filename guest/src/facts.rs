@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use crate::clients::record::{self, Offered, Recorded};
 use crate::clients::{self, Catalog, Client, Place};
 use crate::detect::{self, Detected};
 use crate::model::Server;
@@ -14,6 +15,7 @@ pub struct Facts<'a> {
     project: OnceCell<Project>,
     catalog: OnceCell<Catalog>,
     servers: OnceCell<Vec<Server>>,
+    record: OnceCell<Recorded<Offered>>,
 }
 
 impl<'a> Facts<'a> {
@@ -24,6 +26,7 @@ impl<'a> Facts<'a> {
             project: OnceCell::new(),
             catalog: OnceCell::new(),
             servers: OnceCell::new(),
+            record: OnceCell::new(),
         }
     }
 
@@ -54,7 +57,27 @@ impl<'a> Facts<'a> {
 
     pub fn catalog(&self) -> &Catalog {
         self.catalog.get_or_init(|| {
-            Catalog::scan(self.client(), &self.place(), self.machine.listed_skills())
+            let listed = self.machine.listed_skills();
+            let listed = listed.or_else(|| self.recorded_skills().cloned());
+            Catalog::scan(self.client(), &self.place(), listed)
         })
+    }
+
+    /// What the client's session record says the model has. Reading it may wait for the client.
+    pub fn record(&self) -> &Recorded<Offered> {
+        let read = || record::read(self.client(), &self.place());
+        self.record.get_or_init(|| self.machine.unwatched(read))
+    }
+
+    pub fn record_if_read(&self) -> Option<&Recorded<Offered>> {
+        self.record.get()
+    }
+
+    /// The record's list of skills, unless the caller has given its own list of skills or of tools.
+    pub fn recorded_skills(&self) -> Option<&Vec<String>> {
+        if self.machine.tools().complete || self.machine.listed_skills().is_some() {
+            return None;
+        }
+        self.record().as_ref().ok()?.skills.as_ref()
     }
 }

@@ -4,7 +4,7 @@ import shlex
 
 from rig import packages
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX, GEMINI, KEY
+from rig.clients import CLAUDE, CODEX, COPILOT, GEMINI, KEY, OPENCODE, QWEN
 from rig.files import write
 from rig.packages import FIRST_UNGUARDED, LAST_GUARDED
 from rig.server import ADDRESS
@@ -70,7 +70,7 @@ class Verdicts(SpawnTest):
         self.assertIn("cut off", run.results()[0])
 
 
-@for_each({"codex": CODEX, "gemini": GEMINI})
+@for_each({target.name: target for target in (CODEX, COPILOT, GEMINI, OPENCODE, QWEN)})
 class OtherTargets(SpawnTest):
     def check_launches_from_claude(self, target):
         self.box.add(target)
@@ -80,6 +80,36 @@ class OtherTargets(SpawnTest):
         self.assertEqual((report["verdict"], report["version"]), ("ok", packages.selected[target.name]))
         self.assertIn("ended with 0", run.results()[0])
         self.assertTrue(run.requests_for("inner"))
+
+
+@for_each({"codex": (CODEX, "unknown"), "gemini": (GEMINI, "blocked"), "qwen": (QWEN, "blocked")})
+class NotSetUp(LiveTest):
+    def check_without_a_login(self, expected):
+        target, verdict = expected
+        self.box.link(target.name, packages.program(target.name))
+        self.box.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
+        report = self.box.report(self.box.run(["bash", "-c", self.box.reporter(f"spawn {target.name}")]))
+        self.assertEqual(summary(report)[:2], (verdict, "no-login"))
+        launch = self.box.run(target.argv())
+        self.assertNotEqual(launch.code, 0)
+        self.assertRegex(launch.stderr, "(?i)not logged in|auth")
+
+
+@for_each({"codex": (CODEX, "--skip-git-repo-check"), "gemini": (GEMINI, "--skip-trust")})
+class OneMoreFlag(LiveTest):
+    def check_warning_names_it(self, expected):
+        target, flag = expected
+        self.box.add(target)
+        elsewhere = self.box.home / "elsewhere"
+        elsewhere.mkdir()
+        asked = self.box.run(["bash", "-c", self.box.reporter(f"spawn {target.name}")], cwd=elsewhere)
+        report = self.box.report(asked)
+        self.assertEqual(report["verdict"], "ok")
+        self.assertIn(flag, report["warnings"][0]["message"])
+
+        without = [argument for argument in target.argv() if argument != flag]
+        self.assertNotEqual(self.box.run(without, cwd=elsewhere).code, 0)
+        self.assertEqual(self.box.run([*without, flag], {"main": []}, cwd=elsewhere).code, 0)
 
 
 @for_each({"guarded": (LAST_GUARDED, "blocked"), "unguarded": (FIRST_UNGUARDED, "ok")})

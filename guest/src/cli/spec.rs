@@ -102,7 +102,7 @@ pub const COMMON_FLAGS: &[Flag] = &[
         ..valued(
             "deny",
             "WHAT",
-            "Withhold env, fs or process; may be repeated",
+            "Withhold env, fs, process or record; may be repeated",
         )
     },
     switch(

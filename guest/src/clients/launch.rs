@@ -1,10 +1,8 @@
 //! What a client's module says about starting its command.
 
 use super::Place;
-use crate::detect::Detected;
 use crate::model::{LaunchReason, Verdict};
 use crate::parse::version::Range;
-use crate::world::Machine;
 use crate::world::host::{Host, Probed};
 
 /// How a client is installed, and what keeps it from starting.
@@ -15,16 +13,28 @@ pub struct Launcher {
     pub nested_variables: &'static [&'static str],
     /// The variables whose presence its rules take for a login.
     pub login_variables: &'static [&'static str],
+    /// Looks at the program that was found, before anything is started.
+    pub recognise: fn(&mut Attempt) -> Clear,
     /// Its own rules, which apply once it is known to be installed and to have a network.
     pub rules: fn(&mut Attempt) -> Clear,
 }
 
+impl Launcher {
+    /// One with no rules of its own, to build others on.
+    pub const fn of_package(package: &'static str) -> Self {
+        Self {
+            package,
+            nested_variables: &[],
+            login_variables: &[],
+            recognise: |_| Ok(()),
+            rules: |_| Ok(()),
+        }
+    }
+}
+
 /// One launch, as far as it is understood.
 pub struct Attempt<'a> {
-    pub machine: &'a Machine<'a>,
-    pub detected: &'a Detected,
-    /// Finds the project, which only some rules need.
-    pub place: &'a dyn Fn() -> Place<'a>,
+    pub at: Place<'a>,
     /// The client's name for people.
     pub name: &'static str,
     pub command: &'static str,

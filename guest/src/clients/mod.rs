@@ -11,10 +11,12 @@ mod formats;
 mod gemini;
 pub mod launch;
 mod listed;
+mod login;
 mod opencode;
 mod place;
 mod plugin;
 mod qwen;
+pub mod record;
 mod skills;
 pub mod talk;
 pub mod tool_name;
@@ -24,6 +26,7 @@ pub use claude::Claude;
 use launch::Launcher;
 pub use place::{Location, Place};
 use plugin::FoundPlugin;
+use record::RecordReader;
 pub use skills::FoundSkill;
 use talk::{HookFormat, QuestionTool};
 
@@ -105,6 +108,11 @@ pub trait Client {
     /// with an underscore may be an MCP tool's.
     fn unprefixed_tool_separator(&self) -> Option<char> {
         Some('_')
+    }
+
+    /// How to read its own record of a session, if that shows what the model was offered.
+    fn record_reader(&self) -> Option<&'static RecordReader> {
+        None
     }
 
     /// What `spawn` needs to know of it.

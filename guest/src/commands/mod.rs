@@ -11,9 +11,12 @@ pub mod record;
 pub mod spawn;
 pub mod vet;
 
+use crate::clients::Catalog;
 use crate::facts::Facts;
 use crate::model::Inventory;
 
+/// The session record is left alone: only a probe has it read.
 pub fn plugins(facts: &Facts) -> Inventory {
-    facts.catalog().report(facts.client(), &facts.place())
+    let (client, at) = (facts.client(), facts.place());
+    Catalog::scan(client, &at, facts.machine.listed_skills()).report(client, &at)
 }

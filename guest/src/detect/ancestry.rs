@@ -97,23 +97,35 @@ fn identify(depth: usize, process: &Process) -> Option<Ancestor> {
     })
 }
 
+/// A path is more telling than a name, which two programs can share.
 fn signal_for(program: &str) -> Option<(&'static Agent, &'static Signal)> {
-    let name = program_name(program);
+    let of_kind = |kind| AGENTS.own_signals().filter(move |(_, it)| it.kind == kind);
     let path = program.replace('\\', "/");
-    AGENTS.own_signals().find(|(_, signal)| match signal.kind {
-        Kind::Process => signal.key == name,
-        Kind::Script => path.contains('/') && text::glob(signal.key, &path),
-        _ => false,
-    })
+    if path.contains('/')
+        && let Some(found) = of_kind(Kind::Script).find(|(_, it)| text::glob(it.key, &path))
+    {
+        return Some(found);
+    }
+    let name = program_name(program);
+    of_kind(Kind::Process).find(|(_, it)| it.key == name)
 }
 
 /// What a process runs, and its arguments. For an interpreter that is the script, or nothing if the code is inline.
 fn command_of(process: &Process) -> &[String] {
-    let first = process.argv.first().unwrap_or(&process.name);
-    if !text::glob_any(AGENTS.interpreters, program_name(first)) {
-        return &process.argv;
+    let name = program_name(process.argv.first().unwrap_or(&process.name));
+    if text::glob_any(AGENTS.interpreters, name) {
+        return script_of(process);
     }
+    if AGENTS.script_wrappers.contains(&name)
+        && let command @ [script, ..] = script_of(process)
+        && script.ends_with(".js")
+    {
+        return command;
+    }
+    &process.argv
+}
 
+fn script_of(process: &Process) -> &[String] {
     let mut rest = process.argv.get(1..).unwrap_or_default();
     while let Some(flag) = rest.first().filter(|arg| arg.starts_with('-')) {
         if AGENTS.interpreter_inline_flags.contains(&flag.as_str()) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::ancestry::Ancestor;
 use super::sightings::Sightings;
-use crate::data::{Agent, Kind};
+use crate::data::{Agent, Kind, Means};
 
 #[derive(Default)]
 pub struct Chain {
@@ -27,9 +27,15 @@ impl Chain {
             .filter(|id| !chain.ids.iter().any(|placed| placed == id))
             .partition(|id| Agent::find(id).is_some_and(|it| !it.built_on.is_empty()));
         others.sort_by_key(|id| Reverse(sightings.grade(id)));
-        chain.put_outermost(&others);
+        chain.put_outermost(&others, sightings);
         for variant in variants.into_iter().filter_map(Agent::find) {
             chain.put_in_place_of_its_base(variant);
+        }
+        for sighting in sightings.showing(Means::NotCaller) {
+            if chain.innermost().is_some_and(|id| sighting.is_of(id)) {
+                chain.ids.rotate_left(1);
+                chain.ordered = false;
+            }
         }
         chain
     }
@@ -59,10 +65,10 @@ impl Chain {
 
     /// An agent that would show as an ancestor, and does not, is beyond a sandbox's edge: outside all that do. The
     /// place of any other is a guess.
-    fn put_outermost(&mut self, ids: &[&str]) {
+    fn put_outermost(&mut self, ids: &[&str], sightings: &Sightings) {
         self.ordered &= match ids {
             [] => true,
-            [only] => Agent::find(only).is_some_and(|agent| agent.always_an_ancestor),
+            [only] => sightings.would_be_an_ancestor(only),
             _ => false,
         };
         self.ids.extend(ids.iter().copied().map(String::from));

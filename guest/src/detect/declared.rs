@@ -54,8 +54,12 @@ pub fn parse(variable: &'static str, value: &str) -> Option<Declared> {
     })
 }
 
-/// `name@1.2` and `name/1.2`.
+/// `name@1.2`, `name/1.2` and `name/1.2/role`.
 fn with_version(value: &str) -> Option<Parts<'_>> {
+    ending_in_version(value).or_else(|| ending_in_version(value.rsplit_once('/')?.0))
+}
+
+fn ending_in_version(value: &str) -> Option<Parts<'_>> {
     let (name, version) = value.rsplit_once(['@', '/'])?;
     is_version(version.trim_start_matches('v')).then(|| Parts {
         name,

@@ -43,7 +43,7 @@ pub fn detect(machine: &Machine) -> Detected {
     let at_terminal = person_has_terminal(machine);
 
     let mut sightings = sightings::collect(machine, ancestors.as_deref().unwrap_or_default());
-    sightings.weigh(ancestors.is_some(), at_terminal);
+    sightings.weigh(ancestors.as_deref(), at_terminal);
     let ancestors = ancestors.unwrap_or_default();
     let mut chain = Chain::of(&sightings, &ancestors);
     let forced = forced::apply(machine, &mut sightings, &mut chain);

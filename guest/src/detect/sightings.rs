@@ -35,6 +35,11 @@ impl Sighting {
         self.overruled.is_none() && self.signal.means(meaning)
     }
 
+    /// Whether it is set by a program that is an ancestor of all that it runs.
+    pub fn needs_ancestor(&self) -> bool {
+        self.signal.needs_ancestor || self.agent.is_some_and(|agent| agent.always_an_ancestor)
+    }
+
     pub fn identifies(&self) -> bool {
         self.shows(Means::Identity) || self.shows(Means::Fallback)
     }
@@ -42,7 +47,8 @@ impl Sighting {
     pub fn evidence(&self, field: Aspect, supports: &str) -> Evidence {
         let source = match self.signal.kind {
             Kind::Env => SignSource::Env,
-            Kind::Process | Kind::Script | Kind::Arg => SignSource::Process,
+            Kind::Process | Kind::Script => SignSource::Process,
+            Kind::Arg | Kind::Subcommand | Kind::Operand => SignSource::Process,
             Kind::Mcp => SignSource::Mcp,
             Kind::Hook => SignSource::Hook,
             Kind::Tool => SignSource::Tools,
@@ -98,6 +104,12 @@ impl Sightings {
         sighted.chain(declared).max()
     }
 
+    /// Whether an agent would show among the ancestors, if it were running and nothing hid it.
+    pub fn would_be_an_ancestor(&self, id: &str) -> bool {
+        let always = Agent::find(id).is_some_and(|agent| agent.always_an_ancestor);
+        always || self.proof_of(id).any(Sighting::needs_ancestor)
+    }
+
     pub fn may_hide_an_environment(&self) -> bool {
         self.unseen.iter().any(|it| !it.environment.is_empty())
     }
@@ -139,7 +151,7 @@ pub fn collect(machine: &Machine, ancestors: &[Ancestor]) -> Sightings {
         let matched = match signal.kind {
             Kind::Env => variable(machine, signal, values.next().flatten()),
             Kind::Process | Kind::Script => process(ancestors, signal),
-            Kind::Arg => argument(ancestors, agent, signal),
+            Kind::Arg | Kind::Subcommand | Kind::Operand => argument(ancestors, agent, signal),
             Kind::Mcp => mcp_client(machine, signal),
             Kind::Hook => hook_field(machine, signal),
             Kind::Tool => tool(machine, signal),

@@ -1,5 +1,6 @@
 //! The `skill` and `plugin` probes.
 
+use super::tools::BY_RECORD;
 use super::{Finding, Prober, versioned};
 use crate::clients::{Doubt, FoundSkill};
 use crate::model::{Need, Plugin, PluginState};
@@ -49,6 +50,7 @@ impl Prober<'_> {
 
     pub(super) fn skill(&self, pattern: &str, test: &Test) -> Finding {
         let doubt = self.facts.catalog().other_skills.as_ref();
+        let source = self.facts.recorded_skills().map_or("", |_| BY_RECORD);
         let Some(found) = self.find_skill(pattern).filter(|_| !is_withheld(doubt)) else {
             let is_built_in = self.facts.client().built_in_skills().contains(&pattern);
             if is_built_in && !self.facts.catalog().is_listed {
@@ -56,7 +58,7 @@ impl Prober<'_> {
                     format!("{pattern} comes with the client, and the skill list was not given");
                 return Finding::unknown(Some(Need::Skills), cause);
             }
-            return unless_in_doubt(doubt, format!("the skill {pattern} is not loaded"));
+            return unless_in_doubt(doubt, format!("the skill {pattern} is not loaded{source}"));
         };
         if let Some(trouble) = found.trouble() {
             return match found.fault {
@@ -73,7 +75,7 @@ impl Prober<'_> {
                 Finding::unknown(None, format!("the text of {subject} is not on this disk"))
             }
             (Test::Version(_), _) => versioned(&subject, found.skill.version.as_deref(), test),
-            _ => Finding::new(true, format!("{subject} is loaded")),
+            _ => Finding::new(true, format!("{subject} is loaded{source}")),
         }
     }
 

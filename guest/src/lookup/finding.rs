@@ -20,6 +20,8 @@ pub struct Finding {
     context: Vec<String>,
     /// What would settle an unknown one.
     pub needs: Vec<Need>,
+    /// Sentences for the fix of a check that fails by it.
+    pub advice: Vec<String>,
     /// Whether a part of it is unknown although the caller left out no context: something was withheld or unreadable.
     pub is_obstructed: bool,
 }
@@ -47,6 +49,7 @@ impl Finding {
             causes: Vec::new(),
             context: Vec::new(),
             needs: Vec::new(),
+            advice: Vec::new(),
             is_obstructed: false,
         }
     }
@@ -57,6 +60,11 @@ impl Finding {
             Gap::Missing(cause) => Self::new(false, cause.unwrap_or(absent)),
             Gap::Unknown(need, cause) => Self::unknown(need, cause),
         }
+    }
+
+    pub fn advising(mut self, advice: String) -> Self {
+        self.advice.push(advice);
+        self
     }
 
     pub fn negated(self) -> Self {
@@ -89,6 +97,7 @@ impl Finding {
                 extend_new(&mut combined.causes, finding.causes);
             }
             extend_new(&mut combined.needs, finding.needs);
+            extend_new(&mut combined.advice, finding.advice);
             combined.is_obstructed |= finding.is_obstructed;
         }
         combined

@@ -16,12 +16,13 @@ mod tools;
 mod values;
 mod wildcards;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use facts::Established;
 pub use finding::Finding;
 pub use paths::announce;
+use tools::Sought;
 
 use crate::facts::Facts;
 use crate::profile::{Git, InlineProbe, Probe, Profile, Subject, Test};
@@ -38,6 +39,8 @@ pub struct Prober<'a> {
     named: Vec<Named>,
     /// By their positions in `[facts]`.
     established: Vec<OnceCell<Established>>,
+    /// What `server` probes have looked for in the session record.
+    server_patterns: RefCell<Vec<String>>,
 }
 
 /// What is known of a named probe, each part worked out once.
@@ -61,6 +64,7 @@ impl<'a> Prober<'a> {
             may_run,
             named: vec![Named::default(); profile.probes.len()],
             established: profile.facts.iter().map(|_| OnceCell::new()).collect(),
+            server_patterns: RefCell::default(),
         }
     }
 
@@ -152,14 +156,8 @@ impl<'a> Prober<'a> {
             Subject::Git(Git::Worktree) => self.in_worktree(),
             Subject::Run(command) => self.run(command, test),
             Subject::Os(names) => self.os(names),
-            Subject::Tool(patterns) => {
-                self.tool(patterns, |name, it| name.is_tool(it), "no tool is named")
-            }
-            Subject::Server(patterns) => self.tool(
-                patterns,
-                |name, it| name.is_from_server(it),
-                "no tool comes from a server named",
-            ),
+            Subject::Tool(patterns) => self.tool(Sought::Tool, patterns),
+            Subject::Server(patterns) => self.tool(Sought::Server, patterns),
             Subject::Skill(pattern) => self.skill(pattern, test),
             Subject::Plugin(pattern) => self.plugin(pattern, test),
             Subject::Program(names) => self.program(names, test),

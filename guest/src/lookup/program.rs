@@ -11,13 +11,33 @@ use crate::world::{Denied, Fault, Machine, Reach};
 
 /// How far above a program its package.json may be.
 const MAX_PACKAGE_DEPTH: usize = 5;
-/// On Windows, and with pnpm, a program is a script beside its package and not a link into it.
-const PLACES_BESIDE: [&str; 3] = ["node_modules", "..", "global/5/node_modules"];
+/// Where a package is, from the folder of a program that is a script or a shim and not a link into it.
+const PLACES_BESIDE: [&str; 6] = [
+    // npm on Windows, and a project's `node_modules/.bin`.
+    "node_modules/PACKAGE",
+    "../PACKAGE",
+    // pnpm before release 11.
+    "global/5/node_modules/PACKAGE",
+    // Bun on Windows.
+    "../install/global/node_modules/PACKAGE",
+    // Volta, and Volta on Windows.
+    "../tools/image/packages/PACKAGE/lib/node_modules/PACKAGE",
+    "../tools/image/packages/PACKAGE/node_modules/PACKAGE",
+];
+const SHIM_TARGET: &str = "# cmd-shim-target=";
 const WINDOWS_EXTENSIONS: [&str; 5] = [".exe", ".cmd", ".bat", ".ps1", ""];
 
 pub struct Program {
     pub path: String,
     real: String,
+}
+
+/// The npm package that a program comes from.
+pub struct Package {
+    /// With its links followed.
+    pub folder: String,
+    pub name: String,
+    pub version: String,
 }
 
 /// The error is the capability that was withheld.
@@ -54,56 +74,87 @@ pub fn find(machine: &Machine, name: &str) -> Result<Option<Program>, Need> {
 impl Program {
     /// `packages` are the names that its package may have.
     pub fn version(&self, machine: &Machine, packages: &[&str]) -> Option<String> {
-        let folders = self.package_folders(machine, packages);
-        folders
-            .iter()
-            .find_map(|folder| self.version_in_manifest(machine, folder, packages))
-            .or_else(|| self.version_in_path(machine, packages))
+        match self.package(machine, packages) {
+            Some(package) => Some(package.version),
+            None => self.version_in_path(machine, packages),
+        }
     }
 
-    /// Where its package may be, the likeliest first.
-    fn package_folders(&self, machine: &Machine, packages: &[&str]) -> Vec<String> {
+    /// The file that does the work. pnpm puts a script on `PATH`, which names that file in its last line.
+    pub fn target(&self, machine: &Machine) -> String {
+        let behind_shim = || {
+            let shim = machine
+                .unwatched(|| machine.peek_program(&self.path))
+                .ok()?;
+            let line = shim.text.lines().rfind(|it| it.starts_with(SHIM_TARGET))?;
+            let target = machine.paths.absolute(line[SHIM_TARGET.len()..].trim())?;
+            machine.note(|recording| recording.excerpt(&shim.real, line.into()));
+            machine.real_path(&target)
+        };
+        behind_shim().unwrap_or_else(|| self.real.clone())
+    }
+
+    pub fn package(&self, machine: &Machine, packages: &[&str]) -> Option<Package> {
         let paths = machine.paths;
-        let above = paths.upwards(&self.real).skip(1).take(MAX_PACKAGE_DEPTH);
+        let target = self.target(machine);
+        let above = paths.upwards(&target).skip(1).take(MAX_PACKAGE_DEPTH);
         let mut folders: Vec<String> = above.map(String::from).collect();
         let own_folder = paths.parent(&self.path).unwrap_or_default();
         for package in packages {
-            let beside = |place| paths.join(own_folder, &format!("{place}/{package}"));
+            let beside = |place: &str| paths.join(own_folder, &place.replace("PACKAGE", package));
             folders.extend(PLACES_BESIDE.map(beside));
         }
         folders
+            .iter()
+            .find_map(|folder| self.package_in(machine, folder, packages))
     }
 
-    fn version_in_manifest(
-        &self,
-        machine: &Machine,
-        folder: &str,
-        packages: &[&str],
-    ) -> Option<String> {
+    fn package_in(&self, machine: &Machine, folder: &str, packages: &[&str]) -> Option<Package> {
         let path = machine.paths.join(folder, "package.json");
         let fields = ["/name", "/version", "/bin"];
         let manifest = machine.read_json(&path, Reach::Anywhere, &fields).ok()?;
         let name = json::text(&manifest["name"])?;
+        let version = json::scalar(&manifest["version"])?;
+        version::parse(&version)?;
+
         let is_wanted = packages.iter().any(|package| is_build_of(name, package));
         let provides_it = manifest["bin"]
             .get(machine.paths.name(&self.path))
             .is_some();
-        let version = json::scalar(&manifest["version"])?;
-        ((is_wanted || provides_it) && version::parse(&version).is_some()).then_some(version)
+        if !is_wanted && !provides_it {
+            return None;
+        }
+        Some(Package {
+            folder: machine.real_path(folder)?,
+            name: name.into(),
+            version,
+        })
     }
 
-    /// Installers keep releases in `NAME/1.2.3` or `NAME/versions/1.2.3`. Any other number is some other tool's.
+    /// Installers keep a release in a folder that has its name and number. Any other number is some other tool's.
     fn version_in_path(&self, machine: &Machine, packages: &[&str]) -> Option<String> {
         let mut names = vec![machine.paths.name(&self.path).trim_end_matches(".exe")];
         names.extend(packages.iter().filter_map(|it| it.rsplit('/').next()));
 
         let parts = machine.paths.components(&self.real);
         let parts: Vec<&str> = parts.filter(|part| *part != "versions").collect();
-        parts.array_windows().rev().find_map(|[name, release]| {
+        parts.array_windows().rev().find_map(|[parent, folder]| {
+            let release = release_in(parent, folder, &names)?;
             let is_release = release.contains('.') && version::parse(release).is_some();
-            (names.contains(name) && is_release).then(|| release.trim_start_matches('v').into())
+            is_release.then(|| release.trim_start_matches('v').into())
         })
     }
+}
+
+/// Reads `NAME/1.2.3`, Homebrew's `NAME@channel/1.2.3` and Nix's `store/HASH-NAME-1.2.3`.
+fn release_in<'a>(parent: &str, folder: &'a str, names: &[&str]) -> Option<&'a str> {
+    if parent == "store" {
+        let (_hash, rest) = folder.split_once('-')?;
+        let (name, release) = rest.rsplit_once('-')?;
+        return names.contains(&name).then_some(release);
+    }
+    let name = parent.split('@').next()?;
+    names.contains(&name).then_some(folder)
 }
 
 /// A package, or its build for one platform, such as `NAME-linux-x64`.

@@ -8,6 +8,8 @@ closed_set! {
         Env = "env",
         Fs = "fs",
         Process = "process",
+        /// The client's session record, which is also withheld with files.
+        Record = "record",
     }
 }
 

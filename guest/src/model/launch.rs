@@ -45,6 +45,9 @@ closed_set! {
     /// What stands in the way of a launch.
     pub enum LaunchReason {
         NotInstalled = "not-installed",
+        WrongProgram = "wrong-program",
+        NoRuntime = "no-runtime",
+        IncompleteInstall = "incomplete-install",
         Withheld = "withheld",
         ProbeFailed = "probe-failed",
         NoNetwork = "no-network",

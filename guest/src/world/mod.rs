@@ -11,6 +11,7 @@ pub mod host;
 mod input;
 mod looks;
 mod path;
+mod record;
 mod recording;
 mod snapshot;
 
@@ -24,6 +25,7 @@ pub use input::read_text;
 use looks::Look;
 pub use looks::PROMPT;
 pub use path::Paths;
+pub use record::Record;
 pub use recording::Recording;
 pub use snapshot::Snapshot;
 

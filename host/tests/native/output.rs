@@ -123,7 +123,7 @@ fn a_wrong_call_names_its_cause_and_a_way_out() {
         (
             &["--deny", "net"],
             "unknown --deny `net`",
-            "env, fs or process",
+            "env, fs, process or record",
         ),
         (&["--tools", "--quiet"], "--tools needs a value", "A,B"),
         (

@@ -10,6 +10,7 @@ mod marketplace;
 mod mode;
 mod plugins;
 mod policy;
+mod record;
 mod registry;
 mod servers;
 mod settings;
@@ -21,6 +22,7 @@ mod unregistered;
 mod validation;
 
 use super::launch::Launcher;
+use super::record::RecordReader;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 use crate::detect::Detected;
 use crate::model::Server;
@@ -43,6 +45,10 @@ pub struct Claude;
 impl Client for Claude {
     fn id(&self) -> &'static str {
         "claude-code"
+    }
+
+    fn record_reader(&self) -> Option<&'static RecordReader> {
+        Some(&record::READER)
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {

@@ -5,11 +5,13 @@ mod instructions;
 mod launch;
 mod manifest;
 mod plugins;
+mod record;
 mod servers;
 mod skills;
 mod talk;
 
 use super::launch::Launcher;
+use super::record::RecordReader;
 use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 use crate::detect::Detected;
@@ -72,6 +74,10 @@ impl Client for Codex {
 
     fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
         Some(instructions::files(at))
+    }
+
+    fn record_reader(&self) -> Option<&'static RecordReader> {
+        Some(&record::READER)
     }
 
     fn launcher(&self) -> Option<&'static Launcher> {

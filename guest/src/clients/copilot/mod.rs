@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI.
 
 mod instructions;
+mod launch;
 mod manifest;
 mod marketplace;
 mod plugins;
@@ -10,6 +11,7 @@ mod skills;
 mod talk;
 
 use super::formats::config::strongest_first;
+use super::launch::Launcher;
 use super::talk::{HookFormat, QuestionTool};
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 use crate::model::Server;
@@ -21,6 +23,10 @@ pub struct Copilot;
 impl Client for Copilot {
     fn id(&self) -> &'static str {
         "github-copilot"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn home(&self, at: &Place) -> Option<String> {

@@ -2,12 +2,14 @@
 
 mod config;
 mod instructions;
+mod launch;
 mod permission;
 mod plugins;
 mod servers;
 mod skills;
 mod talk;
 
+use super::launch::Launcher;
 use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 use crate::model::Server;
@@ -17,6 +19,10 @@ pub struct OpenCode;
 impl Client for OpenCode {
     fn id(&self) -> &'static str {
         "opencode"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn home(&self, at: &Place) -> Option<String> {

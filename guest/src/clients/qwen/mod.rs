@@ -3,6 +3,7 @@
 mod commands;
 mod extensions;
 mod instructions;
+mod launch;
 mod servers;
 mod settings;
 mod skills;
@@ -10,6 +11,7 @@ mod store;
 mod talk;
 
 use super::formats::config::strongest_first;
+use super::launch::Launcher;
 use super::talk::QuestionTool;
 use super::{Client, FoundPlugin, FoundSkill, Location, Place};
 use crate::model::Server;
@@ -19,6 +21,10 @@ pub struct Qwen;
 impl Client for Qwen {
     fn id(&self) -> &'static str {
         "qwen-code"
+    }
+
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
     }
 
     fn home(&self, at: &Place) -> Option<String> {

@@ -30,7 +30,7 @@ impl Gate {
             severity: Severity::Critical,
             passed: finding.holds,
             detail: format!("{lead_in}{}", finding.detail()),
-            fix: fix.filter(|_| none_found).cloned(),
+            fix: sentences(finding.advice.iter().chain(fix)).filter(|_| none_found),
             same_cause_as: None,
         };
         Self {
@@ -55,7 +55,7 @@ impl Gate {
             if let Some(why) = &declared.detail {
                 check.detail = format!("{why} ({})", check.detail);
             }
-            check.fix = fix(prober, declared);
+            check.fix = fix(prober, declared, &finding);
         }
         let next_action = declared.next_action.clone();
         Self {
@@ -96,11 +96,15 @@ fn evaluate(prober: &Prober, check: &profile::Check) -> Finding {
     }
 }
 
-/// The check's fix, followed by the hints that apply.
-fn fix(prober: &Prober, check: &profile::Check) -> Option<String> {
+/// What the probes advise, the check's own fix, and the hints that apply.
+fn fix(prober: &Prober, check: &profile::Check, finding: &Finding) -> Option<String> {
     let applies = |hint: &&profile::Hint| prober.evaluate(&hint.when).holds == Some(true);
     let hints = check.hints.iter().filter(applies).map(|hint| &hint.text);
-    let sentences: Vec<&str> = check.fix.iter().chain(hints).map(String::as_str).collect();
+    sentences(finding.advice.iter().chain(&check.fix).chain(hints))
+}
+
+fn sentences<'a>(parts: impl Iterator<Item = &'a String>) -> Option<String> {
+    let sentences: Vec<&str> = parts.map(String::as_str).collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 

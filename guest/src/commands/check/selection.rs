@@ -204,11 +204,20 @@ impl<'a> Selector<'_, 'a> {
         })
     }
 
-    /// What is withheld or unreadable may hide a rival. Context that was merely not given is the caller's own choice.
+    /// What is withheld or unreadable may hide a rival, and so may a server whose tools are not named.
+    /// Context that was merely not given is the caller's own choice.
     fn with_hidden_rival(&self) -> Option<Decision<'a>> {
         let doubt = doubt_about(&self.sought);
         if doubt.is_obstructed {
             return Some(Decision::without_provider(doubt));
+        }
+        let unexplained = self.prober.unexplained_servers();
+        if doubt.needs.contains(&Need::Tools) && !unexplained.is_empty() {
+            let servers = text::list(&unexplained, "or");
+            let rival = format!("another provider's tools may be in the server {servers}");
+            return Some(Decision::without_provider(
+                doubt.after(Finding::new(true, rival)),
+            ));
         }
         if doubt.holds.is_none() {
             let warning = format!("there may be other providers: {}", doubt.detail());

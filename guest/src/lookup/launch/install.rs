@@ -1,14 +1,15 @@
 //! Whether an agent's command is there, and in a state to run.
 
 use crate::clients::launch::{Attempt, Clear, Launcher, blocked, unknown};
-use crate::lookup::program;
+use crate::lookup::program::{self, Package, Program};
 use crate::model::{Capability, LaunchReason};
 use crate::parse::version;
 use crate::world::host::Probed;
+use crate::world::{Fault, Machine, Reach};
 
 /// Also fills in the attempt's path and version.
 pub fn is_usable(attempt: &mut Attempt, launcher: &Launcher) -> Clear {
-    let (machine, command, package) = (attempt.machine, attempt.command, launcher.package);
+    let (machine, command) = (attempt.at.machine, attempt.command);
     let found = program::find(machine, command);
     // A bundled copy is not on PATH, so there is nothing to find or to probe.
     if attempt.version.is_some() && !machine.denies(Capability::Env) {
@@ -21,7 +22,7 @@ pub fn is_usable(attempt: &mut Attempt, launcher: &Launcher) -> Clear {
             return blocked(
                 LaunchReason::NotInstalled,
                 format!("{command} is not on PATH"),
-                format!("Run `npm install -g {package}`."),
+                format!("Run `npm install -g {}`.", launcher.package),
             );
         }
         Err(capability) => {
@@ -32,9 +33,125 @@ pub fn is_usable(attempt: &mut Attempt, launcher: &Launcher) -> Clear {
             );
         }
     };
-    attempt.version = program.version(machine, &[package]);
-    attempt.path = Some(program.path);
-    tells_its_version(attempt, package)
+    attempt.version = program.version(machine, &[launcher.package]);
+    attempt.path = Some(program.path.clone());
+
+    (launcher.recognise)(attempt)?;
+    has_its_runtime(machine, &program)?;
+    if let Some(package) = program.package(machine, &[launcher.package]) {
+        is_complete(machine, &package, command)?;
+    }
+    tells_its_version(attempt, launcher.package)
+}
+
+/// npm's launchers begin with `#!/usr/bin/env node`.
+fn has_its_runtime(machine: &Machine, program: &Program) -> Clear {
+    let Ok(script) = machine.peek_program(&program.target(machine)) else {
+        return Ok(());
+    };
+    let first_line = script.text.lines().next().unwrap_or_default();
+    let Some(arguments) = first_line.strip_prefix("#!/usr/bin/env ") else {
+        return Ok(());
+    };
+    let runtime = arguments.split_whitespace().find(|it| !it.starts_with('-'));
+    if runtime != Some("node") {
+        return Ok(());
+    }
+
+    machine.note(|recording| recording.excerpt(&script.real, "#!/usr/bin/env node".into()));
+    match program::find(machine, "node") {
+        Ok(None) => blocked(
+            LaunchReason::NoRuntime,
+            format!(
+                "{} is a script for node, which is not on PATH",
+                program.path
+            ),
+            "Install Node.js, or add its folder to PATH.",
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// These packages get their native program in a second step, which an installer's settings can skip.
+fn is_complete(machine: &Machine, package: &Package, command: &str) -> Clear {
+    let name = &package.name;
+    if has_placeholder(machine, package, command) {
+        return blocked(
+            LaunchReason::IncompleteInstall,
+            format!(
+                "{name} has only a placeholder for its program, because its install script did not run"
+            ),
+            format!("Run `npm install -g {name} --ignore-scripts=false`."),
+        );
+    }
+    if lacks_platform_package(machine, package, command) {
+        return blocked(
+            LaunchReason::IncompleteInstall,
+            format!("{name} lacks the optional package that holds its program for this system"),
+            format!("Run `npm install -g {name} --include=optional`."),
+        );
+    }
+    Ok(())
+}
+
+/// Where an install script puts the program. It has this name on every system.
+fn native_program(command: &str) -> String {
+    format!("bin/{command}.exe")
+}
+
+/// The placeholder is text that prints an error.
+fn has_placeholder(machine: &Machine, package: &Package, command: &str) -> bool {
+    let path = machine
+        .paths
+        .join(&package.folder, &native_program(command));
+    let placeholder = machine.peek_program(&path).ok();
+    let Some(placeholder) = placeholder.filter(|it| it.text.starts_with("echo")) else {
+        return false;
+    };
+    machine.note(|recording| recording.excerpt(&placeholder.real, "echo".into()));
+    true
+}
+
+/// The processor is not known, so a build for any counts.
+fn lacks_platform_package(machine: &Machine, package: &Package, command: &str) -> bool {
+    let paths = machine.paths;
+    let path = paths.join(&package.folder, "package.json");
+    let Ok(manifest) = machine.read_json(&path, Reach::Anywhere, &["/optionalDependencies"]) else {
+        return false;
+    };
+    let system = match machine.os.as_str() {
+        "macos" => "darwin",
+        "windows" => "win32",
+        other => other,
+    };
+    let prefix = format!("{}-{system}", package.name);
+    let optional = manifest["optionalDependencies"]
+        .as_object()
+        .into_iter()
+        .flatten();
+    let builds: Vec<&String> = optional
+        .map(|(name, _)| name)
+        .filter(|it| it.starts_with(&prefix))
+        .collect();
+
+    let is_absent = |folder: &str, relative: &str| {
+        matches!(
+            machine.locate(&paths.join(folder, relative)),
+            Err(Fault::Absent)
+        )
+    };
+    let is_missing = |build: &&String| {
+        let relative = format!("node_modules/{build}");
+        paths
+            .upwards(&package.folder)
+            .all(|it| is_absent(it, &relative))
+    };
+    // A package may also hold the program itself, or a copy that its install script made.
+    let has_own_copy = || {
+        !is_absent(&package.folder, &native_program(command))
+            || !is_absent(&package.folder, "vendor")
+    };
+    !builds.is_empty() && !has_own_copy() && builds.iter().all(is_missing)
 }
 
 fn tells_its_version(attempt: &mut Attempt, package: &str) -> Clear {

@@ -3,11 +3,13 @@
 mod install;
 
 use super::{Finding, Prober};
-use crate::clients;
-use crate::clients::launch::{Attempt, Clear, Launcher, blocked};
+use crate::clients::launch::{Attempt, Clear, Launcher, blocked, unknown};
+use crate::clients::{self, Place};
 use crate::data::Agent;
+use crate::detect::Detected;
 use crate::facts::Facts;
 use crate::model::{Capability, LaunchReason, LaunchVerdict, Need, SCHEMA, Verdict};
+use crate::project::Project;
 use crate::world::host::Host;
 use crate::world::{Denied, Machine};
 
@@ -45,10 +47,13 @@ pub fn judge(
 ) -> LaunchVerdict {
     let launcher = launcher_of(agent);
     let marker = nesting_marker(facts.machine, launcher);
+    let (detected, project) = view_of_child(facts);
     let mut attempt = Attempt {
-        machine: facts.machine,
-        detected: &facts.detected,
-        place: &|| facts.place(),
+        at: Place {
+            machine: facts.machine,
+            detected: &detected,
+            project: &project,
+        },
         name: agent.name,
         command: agent.command,
         prober,
@@ -81,14 +86,36 @@ pub fn judge(
     report
 }
 
+/// A child starts in the working directory, and inherits none of the running agent's flags.
+fn view_of_child(facts: &Facts) -> (Detected, Project) {
+    // This also has the clients' files granted.
+    facts.project();
+    let detected = Detected {
+        report: facts.detected.report.clone(),
+        run: Vec::new(),
+        project_variable: None,
+        ..facts.detected
+    };
+    let project = Project::find(facts.machine, &detected, facts.machine.cwd());
+    (detected, project)
+}
+
 fn apply_rules(attempt: &mut Attempt, launcher: &Launcher) -> Clear {
     install::is_usable(attempt, launcher)?;
     has_network(attempt)?;
-    (launcher.rules)(attempt)
+    let watched = attempt.at.machine.watching(|| (launcher.rules)(attempt));
+    match (watched.value, watched.unseen.first()) {
+        // The login may be in the file that gave nothing.
+        (Err(obstacle), Some(unseen)) if obstacle.reason == LaunchReason::NoLogin => {
+            let detail = format!("{}; {}", obstacle.detail, unseen.describe());
+            unknown(obstacle.reason, detail, obstacle.fix)
+        }
+        (outcome, _) => outcome,
+    }
 }
 
 fn has_network(attempt: &Attempt) -> Clear {
-    if attempt.detected.report.network.is_none() {
+    if attempt.at.detected.report.network.is_none() {
         return Ok(());
     }
     let subject = attempt.subject();

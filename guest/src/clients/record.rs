@@ -1,0 +1,165 @@
+//! What a client's own record of the session says its model was offered.
+//!
+//! The formats are internal to each client, so whatever does not fit is unknown. Only names come out, and only those
+//! that are shaped like names: a record holds the whole conversation.
+
+use serde::de::DeserializeOwned;
+
+use super::{Client, Place};
+use crate::model::{Aspect, Capability, SignSource, closed_set};
+use crate::parse::jsonl::Span;
+use crate::world::{Fault, Record};
+
+const MAX_NAME_BYTES: usize = 200;
+
+/// What the model has now.
+#[derive(Default)]
+pub struct Offered {
+    /// Sorted.
+    pub tools: Vec<String>,
+    /// Why a tool that is not listed may be there all the same.
+    pub doubt: Option<Silence>,
+    pub servers: Vec<SessionServer>,
+    /// Sorted. `None` when the record has no full list.
+    pub skills: Option<Vec<String>>,
+}
+
+impl Offered {
+    pub fn servers_that_are(&self, status: ServerStatus) -> impl Iterator<Item = &str> {
+        let servers = self.servers.iter().filter(move |it| it.status == status);
+        servers.map(|it| it.name.as_str())
+    }
+}
+
+pub struct SessionServer {
+    /// As it is spelled within a tool's name.
+    pub name: String,
+    pub status: ServerStatus,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ServerStatus {
+    /// It has tools, which the record does not name.
+    Up,
+    Pending,
+    NeedsSignIn,
+    Failed,
+}
+
+closed_set! {
+    /// Why a record does not settle a question. The id follows the words "the session record".
+    pub enum Silence {
+        Withheld = "is withheld",
+        NotFound = "was not found",
+        Ambiguous = "may be another agent's",
+        BetweenCalls = "shows the tools only during a tool call",
+        NotCurrent = "does not show this call",
+        Subagent = "does not show a subagent's tools",
+        NoToolList = "of this release has no tool list",
+        Misfit = "is not in a form that hostsense knows",
+        Pending = "shows a server that is still starting",
+        ServersOnly = "names only some servers, and no tools",
+    }
+}
+
+/// Why a record gave nothing.
+#[derive(Clone)]
+pub enum NoRecord {
+    /// The client keeps none that is known.
+    NotKept,
+    Silent(Silence),
+    Unread(Fault),
+}
+
+impl NoRecord {
+    pub fn describe(&self) -> Option<String> {
+        match self {
+            Self::NotKept => None,
+            Self::Silent(silence) => Some(format!("the session record {silence}")),
+            Self::Unread(fault) => Some(fault.describe("the session record")),
+        }
+    }
+}
+
+impl From<Silence> for NoRecord {
+    fn from(silence: Silence) -> Self {
+        Self::Silent(silence)
+    }
+}
+
+impl From<Fault> for NoRecord {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Absent => Silence::NotFound.into(),
+            fault => Self::Unread(fault),
+        }
+    }
+}
+
+pub type Recorded<T> = Result<T, NoRecord>;
+
+/// How one client's record is found and read.
+pub struct RecordReader {
+    /// The variable that holds the session's id.
+    pub id_variable: &'static str,
+    /// The path of the record that has an id.
+    pub find: fn(&Place, &str) -> Option<String>,
+    pub read: fn(&Place, Record) -> Recorded<Offered>,
+}
+
+/// Reads the record of the running client's session, and no other.
+pub fn read(client: &dyn Client, at: &Place) -> Recorded<Offered> {
+    let machine = at.machine;
+    let reader = client.record_reader().ok_or(NoRecord::NotKept)?;
+    if at.detected.agent_id().is_none() {
+        return Err(NoRecord::NotKept);
+    }
+    if machine.denies(Capability::Record) || machine.denies(Capability::Fs) {
+        return Err(Silence::Withheld.into());
+    }
+    if !is_surely_innermost(at) {
+        return Err(Silence::Ambiguous.into());
+    }
+    let path = path_of(reader, at).ok_or(Silence::NotFound)?;
+    (reader.read)(at, machine.open_record(&path)?)
+}
+
+/// A session's id is inherited by every agent and MCP client that starts within it.
+fn is_surely_innermost(at: &Place) -> bool {
+    let report = &at.detected.report;
+    let is_named_by = |source| {
+        let mut evidence = report.evidence.iter().filter(|it| !it.overruled);
+        evidence.any(|it| it.source == source && it.field == Aspect::Agent)
+    };
+    if at.machine.mcp_client().is_some() {
+        return is_named_by(SignSource::Mcp);
+    }
+    report.chain.len() == 1 || report.chain_ordered || is_named_by(SignSource::Hook)
+}
+
+fn path_of(reader: &RecordReader, at: &Place) -> Option<String> {
+    let machine = at.machine;
+    if let Some(path) = machine.hook_field("transcript_path") {
+        return machine.paths.absolute(&machine.expand_home(path));
+    }
+    let id = match machine.hook_field("session_id") {
+        Some(id) => id.into(),
+        None => machine.var(reader.id_variable)?,
+    };
+    // The id becomes part of a path.
+    let is_plain = id
+        .bytes()
+        .all(|it| it.is_ascii_alphanumeric() || it == b'-');
+    is_plain.then(|| (reader.find)(at, &id))?
+}
+
+/// Parses one line. The parser's own message is dropped, because it can quote the line.
+pub fn parse_line<T: DeserializeOwned>(record: &Record, span: Span) -> Recorded<T> {
+    serde_json::from_slice(&record.line(span)?).map_err(|_| Silence::Misfit.into())
+}
+
+/// Whether text from a record is shaped like the name of a tool, server or skill, and so may come out.
+pub fn is_name(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.:".contains(&byte);
+    (1..=MAX_NAME_BYTES).contains(&text.len()) && text.bytes().all(is_allowed)
+}
