@@ -3,6 +3,7 @@
 mod cowork;
 mod dependencies;
 mod installed;
+mod instructions;
 mod launch;
 mod manifest;
 mod manifest_rules;
@@ -31,14 +32,6 @@ use crate::world::Machine;
 /// The config folder's name, in the home and in a project.
 const FOLDER: &str = ".claude";
 const HOME_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
-/// Its own files come first. People also keep its instructions in those of other clients, and link or import them.
-const PROJECT_INSTRUCTIONS: [&str; 5] = [
-    "CLAUDE.local.md",
-    "CLAUDE.md",
-    ".claude/CLAUDE.md",
-    "AGENTS.md",
-    "GEMINI.md",
-];
 
 pub struct Claude;
 
@@ -94,12 +87,7 @@ impl Client for Claude {
     }
 
     fn instruction_files(&self, at: &Place) -> Option<Vec<Location>> {
-        let in_folder = |folder: &String| {
-            PROJECT_INSTRUCTIONS.map(|name| Location::foreign(at.join(folder, name)))
-        };
-        let of_project = at.project.search.iter().flat_map(in_folder);
-        let of_user = in_config(at, "CLAUDE.md").map(Location::own);
-        Some(of_project.chain(of_user).collect())
+        Some(instructions::files(at))
     }
 }
 

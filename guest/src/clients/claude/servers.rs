@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{HOME_VARIABLE, manifest, mode, settings};
-use crate::clients::{FoundPlugin, Location, Place};
+use crate::clients::{FoundPlugin, Location, Place, skills};
 use crate::model::Server;
 use crate::parse::document::Format;
 use crate::parse::json;
@@ -42,8 +42,8 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
     for name in keys(&of_project["mcpServers"]) {
         add(&name, "local", true);
     }
-    for folder in at.project_folders() {
-        for name in names_in(at, &Location::foreign(at.join(&folder, ".mcp.json"))) {
+    for file in project_files(at) {
+        for name in names_in(at, &file) {
             add(&name, "project", !refused.contains(&name));
         }
     }
@@ -64,6 +64,15 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
 
 pub fn managed_file(at: &Place) -> String {
     at.join(settings::managed_folder(at.machine), "managed-mcp.json")
+}
+
+/// The client climbs past the top of the repository, to the root.
+fn project_files(at: &Place) -> Vec<Location> {
+    let start = at.project.start.iter();
+    let folders = start.flat_map(|start| at.machine.paths.upwards(start));
+    folders
+        .filter_map(|folder| skills::project_folder(at, folder, ".mcp.json"))
+        .collect()
 }
 
 /// What `.claude.json` says of servers: at its top, and for this project.

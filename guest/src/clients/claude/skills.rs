@@ -11,18 +11,17 @@ use crate::world::Machine;
 const SKILLS: &str = "skills";
 const COMMANDS: &str = "commands";
 
-/// Of two with one id, the first counts: a skill before a command, and the user's before the project's.
+/// Of two with one id, the first counts: the user's before the project's, and a skill before a command, except in a
+/// plugin.
 pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
     if at.has_flag("--disable-slash-commands") {
         return Vec::new();
     }
     let mut all = loose(at);
-    all.extend(loaded.iter().flat_map(|it| of_plugin(at.machine, it)));
-    all.extend(
-        loaded
-            .iter()
-            .flat_map(|it| commands_of_plugin(at.machine, it)),
-    );
+    for found in loaded {
+        all.extend(commands_of_plugin(at.machine, found));
+        all.extend(of_plugin(at.machine, found));
+    }
     skills::first_of_each_id(all)
 }
 
