@@ -4,16 +4,18 @@ use serde_json::Value;
 
 use crate::facts::Facts;
 use crate::model::{
-    ChosenProfile, Context, Detection, Failure, Hook, HookReply, Identity, Inquiry, Inventory,
-    Launch, LaunchVerdict, Outline, Packed, Packing, Query, Readiness, Request, Response, Result,
-    Submission, Vetting, Warning,
+    ChosenProfile, Context, Detection, Error, Failure, Hook, HookReply, Identity, Inquiry,
+    Inventory, Launch, LaunchVerdict, Outline, Packed, Packing, Query, Readiness, Request,
+    Response, Result, Submission, TestedFile, Vetting, Warning,
 };
+use crate::world::builtin::BuiltIn;
 use crate::world::host::{Host, World};
 use crate::world::{Machine, Snapshot};
 use crate::{commands, profile};
 
 pub use crate::commands::profiles::SCHEMA as PROFILE_SCHEMA;
 pub use crate::profile::built_in_names as built_in_profiles;
+pub use crate::world::builtin::NAMES as WORLDS;
 pub use crate::world::read_text;
 
 pub fn detect(host: &dyn Host, request: &Request) -> Result<Detection> {
@@ -96,6 +98,16 @@ pub fn new_profile(name: &str) -> String {
     commands::profiles::template(name)
 }
 
+/// The TOML text of tests for [`new_profile`].
+pub fn new_profile_test(name: &str) -> String {
+    commands::profile_test::template(name)
+}
+
+/// Runs files of profile tests, and gives a result for each.
+pub fn test_profiles(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<TestedFile>>> {
+    commands::profile_test::run(host, paths)
+}
+
 /// What one call looks at: the request's snapshot, or else the host's machine.
 struct Scene<'a> {
     host: &'a dyn Host,
@@ -107,9 +119,16 @@ struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     fn open(host: &'a dyn Host, request: &'a Request) -> Result<Self> {
-        let snapshot = match &request.snapshot {
-            Some(given) => Some(Snapshot::parse(&given.name, &given.text)?),
-            None => None,
+        let snapshot = match (&request.snapshot, &request.world) {
+            (Some(_), Some(_)) => {
+                return Err(Error::usage(
+                    "--as and --snapshot contradict each other",
+                    "leave one out",
+                ));
+            }
+            (Some(given), None) => Some(Snapshot::parse(&given.name, &given.text)?),
+            (None, Some(name)) => Some(BuiltIn::named(name)?.open()?),
+            (None, None) => None,
         };
         Ok(Self {
             host,

@@ -9,6 +9,7 @@ mod execute;
 mod help;
 mod hook;
 mod output;
+mod profile_test;
 mod profiles;
 mod render;
 mod request;

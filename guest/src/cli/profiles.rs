@@ -11,7 +11,7 @@ use crate::host::Host;
 use crate::model::{Error, Outline, OutlinedRead, Result, Warning};
 use crate::{api, text};
 
-pub const ACTIONS: &[&str] = &["list", "show", "new", "lint", "schema"];
+pub const ACTIONS: &[&str] = &["list", "show", "new", "lint", "test", "schema"];
 
 pub enum Action {
     /// The built-in profiles, and those in these files.
@@ -19,7 +19,9 @@ pub enum Action {
     Show(String),
     Source(String),
     New(String),
+    NewTest(String),
     Lint(Vec<String>),
+    Test(Vec<String>),
     Schema,
 }
 
@@ -31,8 +33,16 @@ impl Action {
             ("schema", []) => Ok(Self::Schema),
             ("show", [name]) if args.has("toml") => Ok(Self::Source(name.clone())),
             ("show", [name]) => Ok(Self::Show(name.clone())),
+            ("new", [name]) if text::is_identifier(name) && args.has("test") => {
+                Ok(Self::NewTest(name.clone()))
+            }
             ("new", [name]) if text::is_identifier(name) => Ok(Self::New(name.clone())),
             ("lint", names @ [_, ..]) => Ok(Self::Lint(names.into())),
+            ("test", paths @ [_, ..]) => Ok(Self::Test(paths.into())),
+            ("test", _) => Err(Error::usage(
+                "`profile test` needs a file of tests",
+                "hostsense profile test my-plugin.test.toml",
+            )),
             ("new", _) => Err(Error::usage(
                 "`profile new` needs one name, without spaces or slashes",
                 "hostsense profile new my-plugin > my-plugin.toml",
@@ -60,6 +70,10 @@ pub fn execute(host: &dyn Host, action: Action, output: &Output) -> Result<Outco
         Action::New(name) => output.report(Source {
             toml: api::new_profile(&name),
         }),
+        Action::NewTest(name) => output.report(Source {
+            toml: api::new_profile_test(&name),
+        }),
+        Action::Test(paths) => super::profile_test::execute(host, &paths, output)?,
         Action::Lint(names) => lint(host, names, output),
         Action::Schema => Outcome::printing(api::PROFILE_SCHEMA.into()),
     })

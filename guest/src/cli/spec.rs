@@ -253,8 +253,11 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "profile",
         operands: &["ACTION", "[PROFILE...]"],
-        about: "Work on profiles; ACTION is list, show, new, lint or schema",
-        flags: &[switch("toml", "With show: print the profile's source")],
+        about: "Work on profiles; ACTION is list, show, new, lint, test or schema",
+        flags: &[
+            switch("toml", "With show: print the profile's source"),
+            switch("test", "With new: print tests for that profile"),
+        ],
         example: "profile new my-plugin > my-plugin.toml",
     },
     Command {

@@ -184,7 +184,13 @@ impl<'a> Reader<'a> {
 
     /// The skill in a Markdown file, whose place on disk gives it `name`.
     pub fn file(self, path: &str, name: &str) -> Option<FoundSkill> {
-        let (head, fault) = match head(self.machine, path, self.reach) {
+        let read = || head(self.machine, path, self.reach);
+        let head = match self.naming {
+            // Its id is known without its text, so a fault leaves only this skill in doubt.
+            Naming::Folder if self.machine.exists(path) => self.machine.unwatched(read),
+            Naming::Folder | Naming::Frontmatter => read(),
+        };
+        let (head, fault) = match head {
             Ok(head) => (head, None),
             Err(Fault::Absent | Fault::Denied) => return None,
             Err(fault) => (Frontmatter::default(), Some(fault)),

@@ -5,6 +5,7 @@ pub mod check;
 pub mod hook;
 pub mod is;
 pub mod pack;
+pub mod profile_test;
 pub mod profiles;
 mod reads;
 pub mod record;

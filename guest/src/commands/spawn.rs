@@ -14,7 +14,7 @@ pub fn spawn(
     request: &Request,
 ) -> Result<LaunchVerdict> {
     // A probe would start a real program on the word of a snapshot.
-    if launch.probe && request.snapshot.is_some() {
+    if launch.probe && (request.snapshot.is_some() || request.world.is_some()) {
         return Err(Error::usage(
             "a probe cannot run in a snapshot",
             "leave out the probe, or the snapshot",

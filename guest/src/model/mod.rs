@@ -16,6 +16,7 @@ mod question;
 mod readiness;
 mod report;
 mod request;
+mod testing;
 mod vetting;
 
 pub use capability::*;
@@ -32,4 +33,5 @@ pub use question::*;
 pub use readiness::*;
 pub use report::*;
 pub use request::*;
+pub use testing::*;
 pub use vetting::*;

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::document::past_limit;
+use crate::secrets::WITHHELD;
 
 /// Each object costs some hundred bytes of memory, however short its text.
 const MAX_OBJECTS: usize = 250_000;
@@ -112,43 +113,6 @@ fn end_of_valid(text: &str, error: &serde_json::Error) -> usize {
         + error.column().max(1)
 }
 
-/// Text that fails to parse in the same way at the same place, with the words blanked.
-pub fn blank_broken(text: &str) -> String {
-    let error = serde_json::from_str::<Value>(text).err();
-    let end = error.as_ref().map_or(1, |error| end_of_valid(text, error));
-    // Where the size of a number is the fault, its digits stay.
-    let is_too_large = error.is_some_and(|it| it.to_string().starts_with("number out of range"));
-    let is_other = |byte: u8| !is_too_large || !b"0123456789.eE+-".contains(&byte);
-    let number = text
-        .bytes()
-        .take(end)
-        .rposition(is_other)
-        .map_or(0, |at| at + 1);
-    let (mut in_string, mut escaped, mut hex_digits) = (false, false, 0_u8);
-    let blank = |(at, byte): (usize, u8)| {
-        let kept = match byte {
-            b'{' | b'"' | b'\\' | ..b' ' => byte,
-            _ if at >= end => b' ',
-            b'/' | b'#' | b'`' => byte,
-            0x80.. => b'x',
-            // The first two digits of a `\u` escape tell whether it is half of a pair.
-            _ if hex_digits > 2 || hex_digits > 0 && !byte.is_ascii_hexdigit() => byte,
-            _ if in_string && !escaped => b'a',
-            b'1'..=b'9' if at < number => b'1',
-            _ => byte,
-        };
-        hex_digits = if escaped && byte == b'u' {
-            4
-        } else {
-            hex_digits.saturating_sub(1)
-        };
-        in_string ^= byte == b'"' && !escaped;
-        escaped = in_string && byte == b'\\' && !escaped;
-        char::from(kept)
-    };
-    text.bytes().enumerate().map(blank).collect()
-}
-
 /// The keys of a JSON pointer.
 pub fn steps(pointer: &str) -> Vec<String> {
     pointer
@@ -242,5 +206,24 @@ pub fn one_or_many(value: &Value) -> &[Value] {
         Value::Array(items) => items,
         Value::Null => &[],
         _ => std::slice::from_ref(value),
+    }
+}
+
+/// Adds `part` to a document. Where both have a value the earlier stays, unless it is null or withheld.
+pub fn merge(into: &mut Value, part: Value) {
+    match (into, part) {
+        (Value::Object(into), Value::Object(part)) => {
+            for (key, value) in part {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(into), Value::Array(part)) => {
+            into.resize(into.len().max(part.len()), Value::Null);
+            for (into, part) in into.iter_mut().zip(part) {
+                merge(into, part);
+            }
+        }
+        (into, part) if into.is_null() || into == WITHHELD && !part.is_null() => *into = part,
+        _ => {}
     }
 }

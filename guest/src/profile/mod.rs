@@ -24,9 +24,11 @@ use toml::de::{DeTable, DeValue};
 
 pub use command::Command;
 pub use fact::{Entry, Fact};
-use mistake::{Mistake, Parsed};
+pub use mistake::Mistake;
+use mistake::Parsed;
 pub use path::{Base, FilePath, PROFILE_DIR};
 pub use probe::{Git, InlineProbe, Probe, Subject, Test};
+pub use reader::At;
 use reader::Item;
 #[cfg(feature = "schema")]
 pub use schema::profile_schema;
@@ -154,7 +156,6 @@ fn refuse_later_schema(profile: &DeTable) -> Parsed<()> {
 }
 
 /// Reads any TOML file as a profile is read: a mistake has its line, its column and a suggestion.
-#[allow(dead_code)]
 pub fn read_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     let read = |document| Item::new("the file", &document).read();
     reader::parse(text)

@@ -141,27 +141,26 @@ impl Machine<'_> {
     }
 
     fn parse(&self, file: &Text, format: Format) -> Parsed {
-        let real = &file.real;
-        let recorded = self.snapshot.and_then(|it| it.unparsable.get(real));
-        let parsed = match recorded {
-            Some(cause) => Err(cause.clone()),
-            None => document::parse(format, &file.text),
-        };
-        self.note(|recording| match &parsed {
+        match self.parse_from(&file.real, format, &file.text) {
             Ok(value) => {
-                recording.format(real, format);
-                recording.json(real, json::prune(value, &[]));
+                self.note(|recording| {
+                    recording.format(&file.real, format);
+                    recording.json(&file.real, json::prune(&value, &[]));
+                });
+                Ok(Rc::new(value))
             }
-            Err(_) if format == Format::Json => {
-                recording.excerpt(real, json::blank_broken(&file.text))
-            }
-            Err(cause) => recording.unparsable(real, cause),
-        });
-        match parsed {
-            Ok(value) => Ok(Rc::new(value)),
             Err(cause) if document::is_past_limit(&cause) => Err(Fault::Refused(cause)),
             Err(cause) => Err(Fault::Broken(cause)),
         }
+    }
+
+    /// Parses the text of `place`, a file or a variable. A failure is recorded as its cause, and replays as that.
+    pub fn parse_from(&self, place: &str, format: Format, text: &str) -> Result<Value, String> {
+        let parsed = match self.snapshot.and_then(|it| it.unparsable.get(place)) {
+            Some(cause) => Err(cause.clone()),
+            None => document::parse(format, text),
+        };
+        parsed.inspect_err(|cause| self.note(|recording| recording.unparsable(place, cause)))
     }
 }
 

@@ -133,7 +133,7 @@ impl Machine<'_> {
             Refusal::NotGranted => {
                 Fault::Refused("is outside the folders that hostsense may read".into())
             }
-            Refusal::Unreadable => Fault::Broken("cannot be read; check its permissions".into()),
+            Refusal::Unreadable => Fault::Refused("cannot be read; check its permissions".into()),
             Refusal::TooLarge => Fault::Refused(format!(
                 "is larger than the limit of {} MiB",
                 MAX_FILE_BYTES >> 20

@@ -1,6 +1,7 @@
 //! The one way in which the engine sees anything. It applies `--deny`, the caller's context, the grants and the limits,
 //! and notes what was read for `record`.
 
+pub mod builtin;
 mod commands;
 mod contents;
 mod conversation;
@@ -18,7 +19,6 @@ mod snapshot;
 use std::cell::{OnceCell, RefCell};
 
 pub use contents::Text;
-pub use documents::Document;
 pub use faults::{Fault, Unseen, Watched};
 pub use files::Reach;
 pub use input::read_text;

@@ -45,7 +45,7 @@ impl Recording {
     /// Merges a value into a top-level key.
     pub fn set(&mut self, key: &str, value: Value) {
         if !value.is_null() {
-            merge(&mut self.top, json::object([(key, value)]));
+            json::merge(&mut self.top, json::object([(key, value)]));
         }
     }
 
@@ -86,7 +86,7 @@ impl Recording {
     }
 
     pub fn json(&mut self, real: &str, part: Value) {
-        merge(self.seen(real).json.get_or_insert_default(), part);
+        json::merge(self.seen(real).json.get_or_insert_default(), part);
     }
 
     pub(super) fn format(&mut self, real: &str, format: Format) {
@@ -130,6 +130,7 @@ impl Recording {
                 .collect();
             self.set("runs", json!(runs));
         }
+        self.set("looked", json!(self.looks));
         self.set_paths(style);
         self.top
     }
@@ -170,7 +171,7 @@ impl Seen {
         };
         // Read both ways, the file must keep its format and still hold the words that were looked for.
         if !excerpts.is_empty() {
-            merge(&mut parts, json::object([("(excerpts)", excerpts.into())]));
+            json::merge(&mut parts, json::object([("(excerpts)", excerpts.into())]));
         }
         document::write(self.format, &parts)
     }
@@ -199,24 +200,5 @@ impl Ran {
 fn add(excerpts: &mut Vec<String>, excerpt: String) {
     if !excerpt.is_empty() && !excerpts.contains(&excerpt) {
         excerpts.push(excerpt);
-    }
-}
-
-/// Of two readings of one value, the one that shows more stays: a replay masks it again where it was masked.
-fn merge(into: &mut Value, part: Value) {
-    match (into, part) {
-        (Value::Object(into), Value::Object(part)) => {
-            for (key, value) in part {
-                merge(into.entry(key).or_insert(Value::Null), value);
-            }
-        }
-        (Value::Array(into), Value::Array(part)) => {
-            into.resize(into.len().max(part.len()), Value::Null);
-            for (into, part) in into.iter_mut().zip(part) {
-                merge(into, part);
-            }
-        }
-        (into, part) if into.is_null() || into == WITHHELD && !part.is_null() => *into = part,
-        _ => {}
     }
 }

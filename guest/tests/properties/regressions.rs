@@ -1,6 +1,6 @@
 //! The smallest form of each failure that the properties or the fuzzers found.
 
-use hostsense_guest::parse::{frontmatter, json, markdown};
+use hostsense_guest::parse::{frontmatter, markdown};
 
 #[test]
 fn recorded_triggers_parse_to_the_same_words() {
@@ -21,12 +21,4 @@ fn a_recorded_field_may_start_with_a_hash() {
             Some(field)
         );
     }
-}
-
-#[test]
-fn blanked_json_fails_as_the_original_did() {
-    for text in ["[9e999, x", r#"["C:\users", x"#, r#"["\ud800 ", x"#] {
-        assert_eq!(json::parse(&json::blank_broken(text)), json::parse(text));
-    }
-    assert_eq!(json::blank_broken(r#"{"pin": 4729"#), r#"{"aaa": 1111"#);
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{OpenCode, permission, plugins};
 use crate::clients::formats::config::{self, Config, ConfigFile, Layer, Scope};
 use crate::clients::{Client, Place, skills};
-use crate::parse::document::{self, Format};
+use crate::parse::document::Format;
 use crate::parse::json;
 use crate::secrets::WITHHELD;
 
@@ -145,12 +145,11 @@ fn of_file(at: &Place, file: ConfigFile) -> Option<Layer> {
 
 fn of_variable(at: &Place) -> Option<Layer> {
     let text = at.machine.peek_vars(&[TEXT_VARIABLE]).ok()?.pop()??;
-    let values = match document::parse(Format::Jsonc, &text) {
+    let values = match at.machine.parse_from(TEXT_VARIABLE, Format::Jsonc, &text) {
         Ok(document) => excerpt(&document, || text),
         Err(cause) => {
             at.machine.warn(format!("{TEXT_VARIABLE} {cause}"));
-            at.machine
-                .note_var(TEXT_VARIABLE, &json::blank_broken(&text));
+            at.machine.note_var(TEXT_VARIABLE, WITHHELD);
             return None;
         }
     };

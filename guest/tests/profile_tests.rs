@@ -1,0 +1,272 @@
+//! `profile test` and `--as`, and the tests of the profiles that come with the project.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use hostsense_guest::api;
+use hostsense_guest::cli::{self, Outcome};
+use hostsense_guest::host::{Entry, Host, Refusal, World};
+use serde_json::{Value, json};
+
+/// A host with some files in `/work`. Like a real one, it gives a file that is no argument only after `confine`.
+#[derive(Default)]
+struct Folder {
+    files: BTreeMap<String, String>,
+    roots: std::cell::OnceCell<Vec<String>>,
+}
+
+impl World for Folder {
+    fn cwd(&self) -> Option<String> {
+        Some("/work".into())
+    }
+
+    fn confine(&self, roots: &[String]) {
+        self.roots.get_or_init(|| roots.into());
+    }
+
+    fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
+        Ok(match path.strip_prefix("/work/") {
+            Some(name) => self.files.contains_key(name).then_some(Entry::File),
+            None => Some(Entry::Folder),
+        })
+    }
+
+    fn read(&self, path: &str, _: &str, _: usize) -> Result<Vec<u8>, Refusal> {
+        if !self
+            .roots
+            .get()
+            .is_some_and(|roots| roots.contains(&path.into()))
+        {
+            return Err(Refusal::NotGranted);
+        }
+        Ok(self.files[&path["/work/".len()..]].clone().into())
+    }
+}
+
+impl Host for Folder {
+    fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
+        let text = self.files.get(path).ok_or("no such file")?;
+        Ok(text.clone().into())
+    }
+}
+
+fn run(files: &[(&str, &str)], line: &str) -> Outcome {
+    let files = files.iter().map(|&(name, text)| (name.into(), text.into()));
+    let host = Folder {
+        files: files.collect(),
+        ..Folder::default()
+    };
+    let args: Vec<String> = line.split(' ').map(String::from).collect();
+    cli::run(&host, &args, false)
+}
+
+fn report(line: &str) -> Value {
+    serde_json::from_str(&run(&[], &format!("{line} --json")).stdout).unwrap()
+}
+
+const PROFILE: &str = r#"
+name = "demo"
+
+[[check]]
+id = "notes"
+require = { plugin = "notes" }
+
+[[check]]
+id = "jot"
+require = { skill = "notes:jot" }
+
+[[check]]
+id = "git"
+require = { program = "git", version = ">=2.40" }
+"#;
+
+fn test(text: &str) -> Outcome {
+    run(
+        &[("demo.toml", PROFILE), ("demo.test.toml", text)],
+        "profile test demo.test.toml",
+    )
+}
+
+#[test]
+fn the_projects_profiles_pass_their_tests() {
+    let mut tested = Vec::new();
+    for folder in ["tests/profiles", "../examples/profiles"] {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            if let Ok(text) = fs::read_to_string(&path) {
+                files.insert(path.file_name().unwrap().to_str().unwrap().to_owned(), text);
+            }
+        }
+        let files: Vec<(&str, &str)> = files
+            .iter()
+            .map(|(name, text)| (&**name, &**text))
+            .collect();
+        for (name, _) in files
+            .iter()
+            .filter(|(name, _)| name.ends_with(".test.toml"))
+        {
+            let outcome = run(&files, &format!("profile test {name}"));
+            assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
+            tested.push(name.trim_end_matches(".test.toml").to_owned());
+        }
+    }
+    for name in api::built_in_profiles() {
+        assert!(tested.contains(&name.into()), "{name} has no tests");
+    }
+}
+
+#[test]
+fn a_new_profile_passes_its_new_test() {
+    let profile = run(&[], "profile new mine").stdout;
+    let tests = run(&[], "profile new mine --test").stdout;
+    assert!(profile.contains("profile new mine --test"));
+    let outcome = run(
+        &[("mine.toml", &profile), ("mine.test.toml", &tests)],
+        "profile test mine.test.toml",
+    );
+    assert!(
+        outcome.stdout.ends_with("4 passed, 0 failed\n"),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn each_world_is_detected_as_what_it_stands_for() {
+    for (world, expected) in [
+        ("cowork", json!({"environment": "cowork"})),
+        (
+            "claude-desktop",
+            json!({"environment": "claude-desktop", "chain": ["claude-code"]}),
+        ),
+        (
+            "claude-code",
+            json!({"environment": "cli", "chain": ["claude-code"], "ask": "model"}),
+        ),
+        (
+            "codex-sandbox",
+            json!({"chain": ["codex"], "network": "disabled"}),
+        ),
+        ("gemini-cli", json!({"chain": ["gemini-cli"]})),
+        ("windows", json!({"chain": ["claude-code"]})),
+        ("ci", json!({"agent": null, "ci": true, "ask": "none"})),
+    ] {
+        let detection = report(&format!("detect --as {world}"));
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(detection.get(key), Some(value), "{key} in {world}");
+        }
+        assert_eq!(detection["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn a_world_combines_with_tools_and_skills_and_not_with_a_snapshot() {
+    let line =
+        "check waggle --as cowork --skills waggle-notion:notion-provider --tools notion-search";
+    assert_eq!(report(line)["active_provider"], "notion");
+    assert_eq!(
+        report("detect --as cowrok")["error"]["hint"],
+        "did you mean `cowork`?"
+    );
+    assert_eq!(
+        run(&[("w.json", "{}")], "detect --as ci --snapshot w.json").code,
+        2
+    );
+    assert_eq!(run(&[], "spawn claude --as claude-code --probe").code, 2);
+}
+
+#[test]
+fn plugins_and_programs_can_be_installed_in_every_world() {
+    for world in [
+        "cowork",
+        "claude-desktop",
+        "claude-code",
+        "codex-sandbox",
+        "gemini-cli",
+        "windows",
+        "ci",
+    ] {
+        let outcome = test(&format!(
+            "[[test]]\nname = 'All there'\nworld = '{world}'\nprograms = 'git@2.45.0'\n\
+             plugins = ['other', {{ name = 'notes', skills = 'jot' }}]\nexpect.status = 'ready'"
+        ));
+        assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
+    }
+}
+
+#[test]
+fn a_failure_shows_what_differs_and_exits_1() {
+    let outcome = test(
+        "[[test]]\nname = 'Old git'\nprograms = 'git@2.1.0'\nexpect.status = 'blocked'\nexpect.checks.git = 'passed'",
+    );
+    assert_eq!(outcome.code, 1);
+    assert!(
+        outcome
+            .stdout
+            .contains("line 5: checks.git is \"failed\", not \"passed\"\n"),
+        "{outcome:?}"
+    );
+    assert!(!outcome.stdout.contains("line 4"));
+    assert!(outcome.stdout.ends_with("0 passed, 1 failed\n"));
+}
+
+#[test]
+fn a_mistake_has_its_position_and_a_suggestion() {
+    for (line, position, hint) in [
+        ("wrold = 'ci'", "4:1", "did you mean `world`?"),
+        ("world = 'widnows'", "4:9", "did you mean `windows`?"),
+        ("expect.provider = 'a'", "4:8", "active_provider"),
+        (
+            "expect.checks.gti = 'passed'",
+            "4:15",
+            "did you mean `git`?",
+        ),
+        ("expect.checks.git = true", "4:21", "passed, failed"),
+        ("deny = ['fs', 'evn']", "4:15", "did you mean `env`?"),
+        ("programs = 'git 2'", "4:12", "git@2.45.0"),
+        (
+            "plugins = { name = 'a', skill = 'b' }",
+            "4:25",
+            "did you mean `skills`?",
+        ),
+        ("env.DEBUG = 1", "4:13", "quotes"),
+    ] {
+        let outcome = test(&format!(
+            "[[test]]\nname = 'A'\nexpect.status = 'ready'\n{line}"
+        ));
+        assert_eq!(outcome.code, 2, "{line}");
+        assert!(
+            outcome
+                .stderr
+                .contains(&format!("demo.test.toml:{position}: ")),
+            "{line}: {}",
+            outcome.stderr
+        );
+        assert!(outcome.stderr.contains(hint), "{line}: {}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_file_that_tests_nothing_is_refused() {
+    for text in [
+        "",
+        "test = []",
+        "[[test]]\nname = 'A'\nexpect = {}",
+        PROFILE,
+    ] {
+        assert_eq!(test(text).code, 2, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_file_hides_no_other() {
+    let good = "profile = 'waggle'\n[[test]]\nname = 'A'\nexpect.status = 'blocked'";
+    let outcome = run(
+        &[("a.test.toml", good)],
+        "profile test gone.test.toml a.test.toml",
+    );
+    assert_eq!(outcome.code, 2);
+    assert!(outcome.stderr.contains("gone.test.toml cannot be read"));
+    assert!(outcome.stdout.contains("1 passed"));
+}
