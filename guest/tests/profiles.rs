@@ -437,3 +437,16 @@ fn a_file_is_read_once_and_the_host_is_asked_for_no_more_than_that_file() {
     let is_granted = |path: &str| confined.iter().any(|root| root == path);
     assert!(is_granted("/home/tool.yaml") && !is_granted("/home") && !is_granted("/home/other"));
 }
+
+#[test]
+fn each_recipe_of_the_cookbook_is_a_valid_profile() {
+    let blocks = include_str!("../../docs/cookbook.md").split("```toml\n");
+    let recipes: Vec<&str> = blocks
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .collect();
+    assert!(!recipes.is_empty());
+    for recipe in recipes {
+        assert_eq!(warnings(recipe), [""; 0], "{recipe}");
+    }
+}
