@@ -157,6 +157,14 @@ pub fn running(detected: &Detected) -> &'static dyn Client {
     client.copied().unwrap_or(&Unknown)
 }
 
+/// Outside any agent, the caller's tools may be any client's.
+pub fn unprefixed_tool_separator(detected: &Detected) -> Option<char> {
+    match detected.agent_id() {
+        Some(_) => running(detected).unprefixed_tool_separator(),
+        None => Unknown.unprefixed_tool_separator(),
+    }
+}
+
 /// Finds the project, and confines the machine to it and to the clients' configuration. Other clients than the
 /// running one count too, because `spawn` asks about them.
 pub fn open_project(machine: &Machine, detected: &Detected) -> Project {

@@ -206,8 +206,8 @@ impl Facts<'_> {
         }
         let at = self.place();
         // Claude Code's list has the files that agents commonly read.
-        let own_files = self.client().instruction_files(&at);
-        let files = own_files.or_else(|| Claude.instruction_files(&at));
+        let own_files = machine.watching(|| self.client().instruction_files(&at));
+        let files = own_files.value.or_else(|| Claude.instruction_files(&at));
         let values = files.iter().flatten().map(|file| {
             let allowed = |real: &str| match exposure {
                 Exposure::Shown if self.is_private(&file.path, real) => Exposure::Presence,
@@ -218,6 +218,10 @@ impl Facts<'_> {
         match first(values) {
             Err(Gap::Missing(_)) if machine.denies(Capability::Env) => {
                 Err(withheld_variables("the user's instructions"))
+            }
+            // The client's settings can name more files.
+            Err(Gap::Missing(_)) if !own_files.unseen.is_empty() => {
+                Err(Gap::Unknown(None, own_files.unseen[0].describe()))
             }
             lookup => lookup,
         }

@@ -93,7 +93,7 @@ impl Prober<'_> {
 
     /// All but the stand-ins of servers that need a sign-in.
     fn usable<'a>(&self, names: &'a [String]) -> impl Iterator<Item = ToolName<'a>> {
-        let separator = self.facts.client().unprefixed_tool_separator();
+        let separator = crate::clients::unprefixed_tool_separator(&self.facts.detected);
         let names_read = names.iter().map(move |it| ToolName::read(it, separator));
         names_read.filter(|name| awaiting_sign_in(name.whole, names).is_none())
     }

@@ -113,7 +113,18 @@ impl Machine<'_> {
         if is_deep || path.len() > MAX_PATH_BYTES || path.contains('\0') {
             return Err(Fault::Absent);
         }
-        self.follow(path)
+        // A file may appear while a call waits for it, so only folders are remembered.
+        if let Some(Ok(known)) = self.files.folders.borrow().get(path)
+            && known.entry == Entry::Folder
+        {
+            return Ok(known.clone());
+        }
+        let located = self.follow(path)?;
+        if located.entry == Entry::Folder {
+            let mut folders = self.files.folders.borrow_mut();
+            folders.insert(path.into(), Ok(located.clone()));
+        }
+        Ok(located)
     }
 
     fn follow(&self, path: &str) -> Result<Located, Fault> {

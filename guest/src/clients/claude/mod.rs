@@ -82,6 +82,10 @@ impl Client for Claude {
         skills::find(at, loaded)
     }
 
+    fn unprefixed_tool_separator(&self) -> Option<char> {
+        None
+    }
+
     fn settings_files(&self, at: &Place) -> Option<Vec<Location>> {
         Some(settings::files(at))
     }

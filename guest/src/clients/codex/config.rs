@@ -99,7 +99,7 @@ fn trust_level(at: &Place, file: &ConfigFile, folder: &str) -> Option<String> {
         paths.same(&key, folder) || real.as_ref().is_some_and(|real| paths.same(&key, real))
     };
     // The user's other projects stay out of a recording.
-    let excerpt = file.excerpt(at, Format::Toml, |document| {
+    let excerpt = file.excerpt(at, Format::Toml, "the trusted projects", |document| {
         let own = config::entries(&document["projects"]).filter(|(key, _)| is_folder(key));
         let levels = own.map(|(key, entry)| (key, json::prune(entry, &["/trust_level"])));
         json::object([("projects", levels.collect())])

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::clients::Place;
 use crate::clients::formats::{agent_plugin, config};
 use crate::clients::plugin::NotLoaded;
+use crate::clients::{Place, skills};
 use crate::parse::json;
 
 /// The first that exists counts, after an Agent Plugins manifest at the top.
@@ -13,6 +13,9 @@ const PLACES: [&str; 3] = [
     ".claude-plugin/plugin.json",
     ".cursor-plugin/plugin.json",
 ];
+
+/// Where installing puts the skills that it makes of a plugin's commands.
+const MIGRATED_COMMANDS: &str = ".codex-plugin/migrated-command-skills";
 
 pub enum Manifest {
     /// Its skills and servers are in fixed places.
@@ -24,7 +27,6 @@ pub enum Manifest {
 pub struct Fields {
     pub name: Option<String>,
     pub version: Option<String>,
-    /// These replace the `skills` folder.
     pub skill_paths: Vec<String>,
 }
 
@@ -52,13 +54,28 @@ impl Manifest {
                 "{path} has a \"{key}\" that is not text"
             ))),
         };
-        let skill_paths = config::strings(&manifest["skills"]).filter(|path| is_inside(path));
+        let listed = config::strings(&manifest["skills"]).filter(|path| is_inside(path));
+        let mut skill_paths: Vec<String> = listed.map(String::from).collect();
+        if skill_paths.is_empty() {
+            skill_paths.push("skills".into());
+        }
+        skill_paths.push(MIGRATED_COMMANDS.into());
         Ok(Fields {
             name: text("name")?,
             version: text("version")?,
-            skill_paths: skill_paths.map(String::from).collect(),
+            skill_paths,
         })
     }
+}
+
+/// The name of the plugin that `folder` is. Of a folder outside the grants, only the manifests are granted.
+pub fn name_in(at: &Place, folder: &str) -> Option<String> {
+    let places = PLACES.iter().chain(&[agent_plugin::MANIFEST]);
+    let granted = places.filter_map(|place| skills::project_folder(at, folder, place));
+    if granted.count() == 0 {
+        return None;
+    }
+    Manifest::find(at, folder)?.read(at, folder).ok()?.name
 }
 
 /// Codex ignores a path in any other form.

@@ -65,9 +65,7 @@ fn read_copy(at: &Place, found: &mut FoundPlugin) -> Result<(), NotLoaded> {
     found.plugin.name = fields
         .name
         .unwrap_or_else(|| at.machine.paths.name(&folder).into());
-    if !fields.skill_paths.is_empty() {
-        found.skill_paths = fields.skill_paths;
-    }
+    found.skill_paths = fields.skill_paths;
     Ok(())
 }
 

@@ -4,13 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::manifest::Manifest;
-use super::{Codex, config};
+use super::{Codex, config, manifest};
 use crate::clients::formats::config::{ConfigFile, Scope};
-use crate::clients::formats::skill_rules;
 use crate::clients::formats::skill_tree::Search;
-use crate::clients::skills::{self, Naming, Reader};
-use crate::clients::{Client, FoundPlugin, FoundSkill, Location, Place};
+use crate::clients::formats::{agent_plugin, skill_rules};
+use crate::clients::{Client, FoundPlugin, FoundSkill, Location, Place, skills};
 use crate::parse::document::Format;
 use crate::parse::json;
 
@@ -18,9 +16,12 @@ const SEARCH: Search = Search {
     max_depth: 6,
     ..Search::EVERYWHERE
 };
+const IN_AGENT_PLUGIN: Search = Search {
+    min_depth: 1,
+    max_depth: 1,
+    ..SEARCH
+};
 const MAX_NAME_CHARS: usize = 64;
-/// Where installing puts the skills that it makes of a plugin's commands.
-const MIGRATED_COMMANDS: &str = ".codex-plugin/migrated-command-skills";
 const IMPLICIT_USE: &str = "/policy/allow_implicit_invocation";
 
 pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
@@ -38,7 +39,7 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
 fn loose(at: &Place) -> Vec<FoundSkill> {
     let mut found = SEARCH.in_folders(at, &folders(at));
     let mut plugin_names = BTreeMap::new();
-    for skill in &mut found {
+    for skill in found.iter_mut().filter(|it| it.fault.is_none()) {
         if let Some(plugin) = enclosing_plugin(at, skill, &mut plugin_names) {
             skill.skill.id = format!("{plugin}:{}", skill.bare_id);
         }
@@ -69,11 +70,7 @@ fn enclosing_plugin(
     found: &FoundSkill,
     known: &mut BTreeMap<String, Option<String>>,
 ) -> Option<String> {
-    let name_of = |folder: &str| {
-        let manifest = Manifest::find(at, folder)?;
-        at.machine.grant(folder);
-        manifest.read(at, folder).ok()?.name
-    };
+    let name_of = |folder: &str| at.machine.unwatched(|| manifest::name_in(at, folder));
     let file = at.machine.real_path(found.skill.path.as_ref()?)?;
     let mut folders = at.machine.paths.upwards(&file).skip(1);
     folders.find_map(|folder| {
@@ -85,18 +82,12 @@ fn enclosing_plugin(
 }
 
 fn of_plugin(at: &Place, plugin: &FoundPlugin) -> Vec<FoundSkill> {
-    let Some(root) = &plugin.plugin.path else {
-        return Vec::new();
-    };
-    let reader = Reader::of_plugin(at.machine, plugin, Naming::Frontmatter);
-    if let Some(Manifest::AgentPlugin) = Manifest::find(at, root) {
-        return reader.children(&at.join(root, "skills"));
+    let root = plugin.plugin.path.as_ref();
+    if root.is_some_and(|root| agent_plugin::is_in(at, root)) {
+        IN_AGENT_PLUGIN.in_plugin(at, plugin)
+    } else {
+        SEARCH.in_plugin(at, plugin)
     }
-    let relatives = plugin.skill_paths.iter().map(String::as_str);
-    relatives
-        .chain([MIGRATED_COMMANDS])
-        .flat_map(|relative| SEARCH.skills(reader, &at.join(root, relative)))
-        .collect()
 }
 
 fn check_frontmatter(found: &mut FoundSkill) {

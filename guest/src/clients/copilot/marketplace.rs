@@ -44,17 +44,18 @@ fn plugins(at: &Place, root: &str) -> Vec<(String, String)> {
     let Some(path) = manifest::find(at, root, "marketplace.json") else {
         return Vec::new();
     };
-    let listing = ConfigFile::new(Scope::Plugin, path).excerpt(at, Format::Json, |listing| {
-        let entries = json::one_or_many(&listing["plugins"]).iter();
-        let local = entries.filter(|entry| entry["source"].is_string());
-        let mut excerpt = json::prune(listing, &["/metadata/pluginRoot"]);
-        if excerpt.is_object() {
-            excerpt["plugins"] = local
-                .map(|entry| json::prune(entry, &["/name", "/source"]))
-                .collect();
-        }
-        excerpt
-    });
+    let listing =
+        ConfigFile::new(Scope::Plugin, path).excerpt(at, Format::Json, "the plugins", |listing| {
+            let entries = json::one_or_many(&listing["plugins"]).iter();
+            let local = entries.filter(|entry| entry["source"].is_string());
+            let mut excerpt = json::prune(listing, &["/metadata/pluginRoot"]);
+            if excerpt.is_object() {
+                excerpt["plugins"] = local
+                    .map(|entry| json::prune(entry, &["/name", "/source"]))
+                    .collect();
+            }
+            excerpt
+        });
     let base = at.join(
         root,
         json::text(&listing["metadata"]["pluginRoot"]).unwrap_or("."),

@@ -1,5 +1,7 @@
 //! The servers of a trusted project, of the user's `mcp-config.json` and of loaded plugins.
 
+use std::collections::BTreeSet;
+
 use super::manifest::Manifest;
 use super::settings;
 use crate::clients::formats::agent_plugin;
@@ -35,11 +37,11 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
     servers.add_files(at, settings::user_file(at, "mcp-config.json").as_slice());
 
     let settings = settings::with_repository(at, &[DISABLED]);
-    let disabled = settings.union(DISABLED);
+    let disabled = BTreeSet::from_iter(settings.union(DISABLED));
     servers.switched(|name| {
         let is_named_by = |flag| at.flag_values(flag).any(|value| value == name);
         !is_named_by("--disable-mcp-server")
-            && (is_named_by("--enable-mcp-server") || !disabled.contains(&name))
+            && (is_named_by("--enable-mcp-server") || !disabled.contains(name))
     })
 }
 

@@ -60,7 +60,7 @@ pub fn is_trusted(at: &Place) -> bool {
         let folder = at.machine.paths.absolute(folder);
         folder.is_some_and(|folder| trusted_folders::holds_start(at, &folder))
     };
-    let covering = state.excerpt(at, Format::Jsonc, |state| {
+    let covering = state.excerpt(at, Format::Jsonc, "the trusted folders", |state| {
         let folders = config::strings(&state["trustedFolders"]).filter(covers);
         json::object([("trustedFolders", folders.collect())])
     });

@@ -134,14 +134,10 @@ fn of_plugins(at: &Place, loaded: &[&FoundPlugin], stronger: &[FoundSkill]) -> V
 }
 
 fn of_plugin(at: &Place, plugin: &FoundPlugin) -> Vec<FoundSkill> {
-    let Some(root) = &plugin.plugin.path else {
-        return Vec::new();
-    };
-    let reader = Reader::of_plugin(at.machine, plugin, Naming::Frontmatter);
-    let folders = plugin.skill_paths.iter().map(|path| at.join(root, path));
-    let mut found: Vec<FoundSkill> = folders.flat_map(|it| SEARCH.skills(reader, &it)).collect();
-    if found.is_empty() {
-        found.extend(reader.skill(root));
+    let mut found = SEARCH.in_plugin(at, plugin);
+    // A plugin with no other skills may be one itself.
+    if let Some(root) = plugin.plugin.path.as_ref().filter(|_| found.is_empty()) {
+        found.extend(Reader::of_plugin(at.machine, plugin, Naming::Frontmatter).skill(root));
     }
     found
 }
@@ -177,9 +173,9 @@ fn commands(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
             continue;
         };
         let reader = Reader::of_plugin(at.machine, plugin, Naming::Frontmatter);
-        for relative in Manifest::read(at, root).paths("commands") {
-            found.extend(commands_in(reader, &at.join(root, &relative)));
-        }
+        let listed = Manifest::read(at, root).paths("commands");
+        let paths: BTreeSet<String> = listed.iter().map(|it| at.join(root, it)).collect();
+        found.extend(paths.iter().flat_map(|path| commands_in(reader, path)));
     }
     found
 }

@@ -2,7 +2,6 @@
 
 use super::SEARCH;
 use crate::clients::formats::{agent_plugin, config, skill_rules};
-use crate::clients::skills::{Naming, Reader};
 use crate::clients::{FoundPlugin, FoundSkill, Place};
 use crate::parse::json;
 use crate::world::Reach;
@@ -45,12 +44,7 @@ fn plugin(at: &Place, folder: String) -> FoundPlugin {
 }
 
 pub fn skills(at: &Place, plugin: &FoundPlugin) -> Vec<FoundSkill> {
-    let Some(root) = &plugin.plugin.path else {
-        return Vec::new();
-    };
-    let reader = Reader::of_plugin(at.machine, plugin, Naming::Frontmatter);
-    let folders = plugin.skill_paths.iter().map(|path| at.join(root, path));
-    let mut found: Vec<FoundSkill> = folders.flat_map(|it| SEARCH.skills(reader, &it)).collect();
+    let mut found = SEARCH.in_plugin(at, plugin);
     for skill in &mut found {
         skill_rules::rename(skill, skill.bare_id.clone());
     }

@@ -58,14 +58,21 @@ impl ConfigFile {
         }
     }
 
-    /// What `pick` makes of the file, which is all that a recording keeps of it. Given its own result, `pick` must
-    /// return the same again. Trouble is a warning, and gives null.
-    pub fn excerpt(&self, at: &Place, format: Format, pick: impl FnOnce(&Value) -> Value) -> Value {
+    /// What `pick` finds on `subject` in the file, which is all that a recording keeps. Given its own result, `pick`
+    /// must return the same again. Trouble is a warning, and gives null.
+    pub fn excerpt(
+        &self,
+        at: &Place,
+        format: Format,
+        subject: &str,
+        pick: impl FnOnce(&Value) -> Value,
+    ) -> Value {
         let Location { path, reach } = &self.location;
         let document = at.machine.peek_document(path, *reach, format);
         let Some(document) = at.machine.or_warn(path, document) else {
             return Value::Null;
         };
+        at.machine.looks_for(&document.real, subject);
         let excerpt = pick(&document.value);
         at.machine
             .note(|recording| recording.json(&document.real, excerpt.clone()));

@@ -57,7 +57,7 @@ impl Servers {
 
 /// The servers in a file like `.mcp.json`, which may leave out the `mcpServers` around them.
 pub fn in_mcp_json(at: &Place, file: &ConfigFile) -> Vec<String> {
-    let excerpt = file.excerpt(at, Format::Jsonc, |document| {
+    let excerpt = file.excerpt(at, Format::Jsonc, "the servers", |document| {
         let table = document.pointer(TABLE).unwrap_or(document);
         json::object([("mcpServers", emptied(table))])
     });
@@ -67,11 +67,16 @@ pub fn in_mcp_json(at: &Place, file: &ConfigFile) -> Vec<String> {
 /// The servers that a plugin's manifest gives as a table, or as the path of a file. `None` if it gives neither.
 pub fn in_manifest(at: &Place, folder: &str, manifest: String) -> Option<Vec<String>> {
     let manifest = ConfigFile::new(Scope::Plugin, manifest);
-    let excerpt = manifest.excerpt(at, Format::Json, |document| match &document["mcpServers"] {
-        path @ Value::String(_) => json::object([("mcpServers", path.clone())]),
-        table @ Value::Object(_) => json::object([("mcpServers", emptied(table))]),
-        _ => json::object([]),
-    });
+    let excerpt = manifest.excerpt(
+        at,
+        Format::Json,
+        "the servers",
+        |document| match &document["mcpServers"] {
+            path @ Value::String(_) => json::object([("mcpServers", path.clone())]),
+            table @ Value::Object(_) => json::object([("mcpServers", emptied(table))]),
+            _ => json::object([]),
+        },
+    );
     Some(match excerpt.pointer(TABLE)? {
         Value::String(path) => {
             in_mcp_json(at, &ConfigFile::new(Scope::Plugin, at.join(folder, path)))

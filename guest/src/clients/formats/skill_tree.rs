@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use crate::clients::skills::{Naming, Reader};
-use crate::clients::{FoundSkill, Location, Place};
+use crate::clients::{FoundPlugin, FoundSkill, Location, Place};
 use crate::world::Fault;
 use crate::world::host::Entry;
 
@@ -49,8 +49,20 @@ impl Search {
             .collect()
     }
 
+    /// The skills in each of a plugin's `skill_paths`.
+    pub fn in_plugin(self, at: &Place, plugin: &FoundPlugin) -> Vec<FoundSkill> {
+        let Some(root) = &plugin.plugin.path else {
+            return Vec::new();
+        };
+        let reader = Reader::of_plugin(at.machine, plugin, Naming::Frontmatter);
+        let mut seen = BTreeSet::new();
+        let folders = plugin.skill_paths.iter().map(|path| at.join(root, path));
+        let distinct = folders.filter(|folder| seen.insert(folder.clone()));
+        distinct.flat_map(|it| self.skills(reader, &it)).collect()
+    }
+
     /// The shallowest first.
-    pub fn skills(self, reader: Reader, root: &str) -> Vec<FoundSkill> {
+    fn skills(self, reader: Reader, root: &str) -> Vec<FoundSkill> {
         let machine = reader.machine;
         let mut skills = Vec::new();
         let mut visited = BTreeSet::new();

@@ -16,12 +16,17 @@ pub enum Trust {
 
 /// What the file says of the start folder. Of the rules that cover it, the one with the longest path decides.
 pub fn of_start(at: &Place, path: String) -> Trust {
-    let covering = ConfigFile::new(Scope::User, path).excerpt(at, Format::Jsonc, |rules| {
-        let covering = config::entries(rules).filter(|(path, level)| covers(at, path, level));
-        covering
-            .map(|(path, level)| (path, level.clone()))
-            .collect()
-    });
+    let covering = ConfigFile::new(Scope::User, path).excerpt(
+        at,
+        Format::Jsonc,
+        "the trusted folders",
+        |rules| {
+            let covering = config::entries(rules).filter(|(path, level)| covers(at, path, level));
+            covering
+                .map(|(path, level)| (path, level.clone()))
+                .collect()
+        },
+    );
     let longest = config::entries(&covering).max_by_key(|(path, _)| path.len());
     match longest.and_then(|(_, level)| level.as_str()) {
         Some("TRUST_FOLDER" | "TRUST_PARENT") => Trust::Given,

@@ -1,5 +1,7 @@
 //! The `mcpServers` of the settings and of loaded extensions. In a folder that is not trusted, none starts.
 
+use std::collections::BTreeSet;
+
 use super::{Gemini, extensions, settings};
 use crate::clients::formats::config::{self, Config, ConfigFile, Scope};
 use crate::clients::formats::servers::Servers;
@@ -22,10 +24,11 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
 
     let is_trusted = settings::trust(at) == Trust::Given;
     let settings = settings::read(at, &[ALLOWED, EXCLUDED]);
+    let lists = Lists::new(at, &settings);
     let switches = user_switches(at);
     servers.switched(|name| {
         let switch = format!("/{}/enabled", json::escape(&name.to_lowercase()));
-        is_trusted && is_allowed(at, &settings, name) && !switches.is_off(&switch)
+        is_trusted && lists.allow(name) && !switches.is_off(&switch)
     })
 }
 
@@ -38,16 +41,34 @@ fn user_switches(at: &Place) -> Config {
     Config::read(at, file.as_slice(), Format::Json, &["/*/enabled"])
 }
 
-/// The flag replaces both lists. Without it, a server must be in every file's `allowed` list.
-fn is_allowed(at: &Place, settings: &Config, name: &str) -> bool {
-    let by_flag = at.flag_values("--allowed-mcp-server-names");
-    let by_flag: Vec<&str> = by_flag.flat_map(|names| names.split(',')).collect();
-    if !by_flag.is_empty() {
-        return by_flag.contains(&name);
+struct Lists<'a> {
+    /// Empty if every server is allowed.
+    allowed: BTreeSet<&'a str>,
+    excluded: BTreeSet<&'a str>,
+}
+
+impl<'a> Lists<'a> {
+    /// The flag replaces both lists. Without it, a server is allowed if every file that has a list names it.
+    fn new(at: &'a Place, settings: &'a Config) -> Self {
+        let by_flag = at.flag_values("--allowed-mcp-server-names");
+        let allowed: BTreeSet<&str> = by_flag.flat_map(|names| names.split(',')).collect();
+        if !allowed.is_empty() {
+            return Self {
+                allowed,
+                excluded: BTreeSet::new(),
+            };
+        }
+        let lists = settings
+            .each(ALLOWED)
+            .map(|(list, _)| config::strings(list).collect());
+        let in_all = lists.reduce(|left: BTreeSet<&str>, right| &left & &right);
+        Self {
+            allowed: in_all.unwrap_or_default(),
+            excluded: settings.union(EXCLUDED).into_iter().collect(),
+        }
     }
-    let mut lists = settings
-        .each(ALLOWED)
-        .map(|(list, _)| config::strings(list).collect());
-    lists.all(|list: Vec<&str>| list.is_empty() || list.contains(&name))
-        && !settings.union(EXCLUDED).contains(&name)
+
+    fn allow(&self, name: &str) -> bool {
+        (self.allowed.is_empty() || self.allowed.contains(name)) && !self.excluded.contains(name)
+    }
 }

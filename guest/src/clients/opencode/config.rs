@@ -135,7 +135,9 @@ fn of_file(at: &Place, file: ConfigFile) -> Option<Layer> {
         let read = at.machine.peek_text(file.path(), file.location.reach, None);
         read.map(|it| it.text).unwrap_or_default()
     };
-    let values = file.excerpt(at, Format::Jsonc, |document| excerpt(document, text));
+    let values = file.excerpt(at, Format::Jsonc, "the switches", |document| {
+        excerpt(document, text)
+    });
     (!values.is_null()).then(|| Layer {
         origin: file.path().into(),
         scope: file.scope,

@@ -1,5 +1,7 @@
 //! The `permission` setting, as far as it hides skills. The last rule that matches decides, so order matters.
 
+use std::collections::BTreeMap;
+
 use jsonc_parser::ast;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -48,13 +50,11 @@ impl Rule {
     fn merge(&mut self, stronger: Self) {
         match (self, stronger) {
             (Self::Table(entries), Self::Table(stronger)) => {
-                let weaker_count = entries.len();
+                let keys = entries.iter().map(|(key, _)| key.clone());
+                let places: BTreeMap<String, usize> = keys.zip(0..).collect();
                 for (key, rule) in stronger {
-                    match entries[..weaker_count]
-                        .iter_mut()
-                        .find(|(known, _)| *known == key)
-                    {
-                        Some((_, known)) => known.merge(rule),
+                    match places.get(&key) {
+                        Some(&place) => entries[place].1.merge(rule),
                         None => entries.push((key, rule)),
                     }
                 }

@@ -7,8 +7,7 @@ use super::{commands, extensions, in_config, settings};
 use crate::clients::formats::config::{Config, ConfigFile, Scope};
 use crate::clients::formats::skill_tree::Search;
 use crate::clients::formats::{agent_plugin, skill_rules};
-use crate::clients::skills::{self, Naming, Reader};
-use crate::clients::{FoundPlugin, FoundSkill, Location, Place};
+use crate::clients::{FoundPlugin, FoundSkill, Location, Place, skills};
 
 const SEARCH: Search = Search {
     min_depth: 1,
@@ -103,8 +102,7 @@ fn of_extension(
     let Some(root) = &extension.plugin.path else {
         return Vec::new();
     };
-    let reader = Reader::of_plugin(at.machine, extension, Naming::Frontmatter);
-    let mut found = SEARCH.skills(reader, &at.join(root, "skills"));
+    let mut found = SEARCH.in_plugin(at, extension);
     if agent_plugin::is_in(at, root) {
         found.iter_mut().for_each(|it| require_folder_name(at, it));
     }

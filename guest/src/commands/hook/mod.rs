@@ -114,7 +114,7 @@ impl Run<'_> {
         if self.hook.gates.is_empty() {
             return None;
         }
-        let separator = self.facts.client().unprefixed_tool_separator();
+        let separator = crate::clients::unprefixed_tool_separator(&self.facts.detected);
         let call = Call::read(asked, ToolName::read(&asked.tool, separator));
         let all_gates = self.hook.gates.iter().map(|gate| Gate::parse(gate));
         let gates: Vec<Gate> = all_gates.filter(|gate| gate.covers(&call)).collect();
