@@ -1,0 +1,50 @@
+"""Inside each client, hostsense names the skills, servers and instructions that the client gave the session."""
+
+import shlex
+
+from rig import clients, installs, snapshots
+from rig.box import succeeded
+from rig.case import LiveTest, for_each
+from rig.comparison import Comparison, instruction_profile
+from rig.files import write
+from rig.generated import generate
+from rig.offer import Offer
+from rig.plugins import settled_session
+
+# survey.py takes the same generators through many more.
+SEEDS = (1, 2, 3)
+
+
+class AgreementTest(LiveTest):
+    def assert_agrees(self, client, flags=(), start=None):
+        """Returns the client's offer and the report of `plugins`."""
+        files = snapshots.files(self.box)
+        write(profile := self.box.root / "instructions.toml", instruction_profile(files))
+        commands = self.box.reporter("plugins"), self.box.reporter(f"check {shlex.quote(str(profile))}", "check")
+        calls = [client.shell("; ".join(commands))]
+        if client is clients.CLAUDE:
+            run = settled_session(self.box, calls, flags, start)
+        else:
+            run = succeeded(self.box.run([*client.argv(), *flags], {"main": calls}, start))
+
+        offer, plugins = Offer.of_session(self.box, run), self.box.report(run)
+        self.assertEqual(Comparison(offer, files, plugins, self.box.report(run, "check")).disagreements(), [])
+        return offer, plugins
+
+
+@for_each({client.name: client for client in clients.UNSANDBOXED})
+class Installed(AgreementTest):
+    def check_by_the_commands_of(self, client):
+        self.box.add(client)
+        expected = installs.perform(self.box, client)
+        offer, plugins = self.assert_agrees(client)
+        self.assertCountEqual([name for name, _ in offer.skills], expected.skills)
+        self.assertCountEqual(plugins["loaded"], expected.plugins)
+
+
+@for_each({f"{client.name}_{seed}": (client, seed) for client in clients.UNSANDBOXED for seed in SEEDS})
+class Generated(AgreementTest):
+    def check_layout(self, setting):
+        client, seed = setting
+        scene = generate(self.box, client, seed)
+        self.assert_agrees(client, scene.flags, scene.start)
