@@ -4,7 +4,7 @@
 
 mod args;
 mod command;
-mod completions;
+pub mod completions;
 mod execute;
 mod help;
 mod hook;

@@ -28,8 +28,10 @@ test("a packed skill checks its own profile, with nothing but Node", (t) => {
   assert.deepEqual([files, warnings], [names.map((name) => `skill/scripts/${name}`), []]);
   assert.equal(read(`${root}/skill/scripts/mine.py`), "mine");
   symlinkSync(process.execPath, `${root}/node`);
-  const command = ["scripts/hostsense", "check", "scripts/mine.toml", "--json", "--deny", "process"];
-  assert.equal(JSON.parse(run(command, { cwd: `${root}/skill`, env: { PATH: root } }).stdout).profile, "mine");
+  const command = (name) => ["scripts/hostsense", "check", name, "--json", "--deny", "process"];
+  for (const name of ["scripts/mine.toml", "mine"]) {
+    assert.equal(JSON.parse(run(command(name), { cwd: `${root}/skill`, env: { PATH: root } }).stdout).profile, "mine");
+  }
 });
 
 test("packing again replaces what pack wrote", (t) => {
@@ -120,6 +122,7 @@ test("with no runtime the launcher fails loudly, but never fails a hook", (t) =>
   assert.deepEqual([status, stdout], [2, ""]);
   assert.match(stderr, /Node is not on PATH\n hint: install Node 20/);
   assert.equal(launch(["hook"]).status, 0);
+  assert.equal(launch(["--quiet", "hook"]).status, 0);
   rmSync(`${scripts}/hostsense.mjs`);
   assert.match(launch([]).stderr, /hostsense\.mjs is missing/);
 });

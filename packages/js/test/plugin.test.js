@@ -6,7 +6,7 @@ import { cli, isolated, needsNamespaces, output, readJson, repository, run, scra
 
 const plugin = join(repository, "packages/plugin");
 const skill = readFileSync(join(plugin, "skills/hostsense/SKILL.md"), "utf8");
-const [findScript, askScript] = [...skill.matchAll(/```sh\n(.*?)```/gs)].map(([, code]) => code);
+const [, blockCommand] = /```sh\n(.*?)```/s.exec(skill);
 const hookCommand = readJson(plugin, "hooks/hooks.json").hooks.SessionStart[0].hooks[0].command;
 const HOME = "/sessions/quiet-river";
 
@@ -43,10 +43,11 @@ test("the marketplace leads to the plugin, and every manifest has the workspace'
   const manifest = readJson(repository, source, ".claude-plugin/plugin.json");
   assert.equal(manifest.name, name);
   const [, version] = /^version = "(.*)"$/m.exec(readFileSync(join(repository, "Cargo.toml"), "utf8"));
-  const manifests = [manifest, readJson(repository, "package.json"), readJson(repository, "packages/js/package.json")];
+  const others = ["package.json", "packages/js/package.json", "packages/plugin/gemini-extension.json"];
+  const manifests = [manifest, ...others.map((path) => readJson(repository, path))];
   assert.deepEqual(
     manifests.map((each) => each.version),
-    [version, version, version],
+    [version, version, version, version],
   );
 });
 
@@ -94,45 +95,30 @@ function inCowork(t, script, { source = plugin, mount = ".remote-plugins/plugin_
   return run([...isolated, "/bin/sh", "-c", setUp], { env: { ...env, PATH: "/usr/sbin:/usr/bin:/sbin:/bin" } });
 }
 
-// The client replaces the variable in the skill's text, with a path on the user's computer.
-const finding = (folder) => findScript.replace(/\$\{CLAUDE_SKILL_DIR\}/, () => folder);
+/** The block's command as the model runs it. The model knows the skill by a path on the user's computer. */
+const command = (args, folder = "/Users/o'neil/Library/Application Support/Claude/plugin_01X/skills/hostsense") =>
+  blockCommand.replace("SKILL_DIR", folder).replace("detect --brief", args);
 
-test("in simulated Cowork, the skill's steps find the script", needsNamespaces, (t) => {
-  const mounted = `${HOME}/mnt/.remote-plugins/plugin_01X/skills/hostsense`;
-  const folders = [
-    "/Users/o'neil $(x)/Library/Application Support/Claude/plugin_01X/skills/hostsense",
-    "C:\\Users\\me\\Claude\\plugin_01X\\skills\\hostsense",
-    mounted,
-  ];
-  for (const folder of folders) assert.equal(inCowork(t, finding(folder)).stdout, `${mounted}/scripts/hostsense\n`);
-
+test("in simulated Cowork, the block's command finds the script", needsNamespaces, (t) => {
   const alone = { source: join(plugin, "skills"), mount: ".claude/skills" };
-  const found = inCowork(t, finding("/Users/me/skills/hostsense"), alone).stdout;
-  assert.equal(found, `${HOME}/mnt/.claude/skills/hostsense/scripts/hostsense\n`);
-
-  const { status, stderr } = inCowork(t, finding("/Users/me/plugin_02Y/skills/hostsense"));
-  assert.deepEqual([status, stderr], [1, "hostsense: script not found\n"]);
+  for (const ran of [
+    inCowork(t, blockCommand),
+    inCowork(t, command("detect --brief")),
+    inCowork(t, command("detect --brief", "C:\\Users\\me\\Claude\\plugin_01X\\skills\\hostsense")),
+    inCowork(t, command("detect --brief"), alone),
+  ]) {
+    assert.match(ran.stdout, /^hostsense: agent cowork, environment cowork\..*\nNext: /);
+  }
 });
 
-test("in simulated Cowork, the skill's command answers", needsNamespaces, (t) => {
-  const ask = (command, tools, skills) => {
-    const script = askScript
-      .replace("SCRIPT", `${HOME}/mnt/.remote-plugins/plugin_01X/skills/hostsense/scripts/hostsense`)
-      .replace("detect", command)
-      .replace("TOOLS", tools)
-      .replace("SKILLS", skills);
-    const { status, stdout, stderr } = inCowork(t, script);
-    assert.equal(stderr, "");
-    return { exit: status, ...JSON.parse(stdout) };
+test("in simulated Cowork, each answer leads to the next step", needsNamespaces, (t) => {
+  const check = (flags) => {
+    const { status, stdout, stderr } = inCowork(t, command(`check waggle --brief ${flags}`));
+    assert.deepEqual([status, stderr], [0, ""]);
+    return stdout;
   };
-  const detection = ask("detect", "", "");
-  assert.deepEqual([detection.environment, detection.agent.id, detection.ask], ["cowork", "cowork", "model"]);
-
-  const names = ["mcp__notion__notion-search", "waggle-notion:notion-provider,waggle-sqlite:sqlite-provider"];
-  const { exit, question } = ask("check waggle", ...names);
-  assert.equal(exit, 3);
-  assert.ok(question.tool_input.questions);
-  const ready = ask(`check waggle --answer ${question.id}=notion`, ...names);
-  assert.deepEqual([ready.exit, ready.load], [0, "waggle-notion:notion-provider"]);
-  assert.equal(ask(`check waggle --answer ${question.id}=sqlite`, ...names).exit, 1);
+  const names = "--tools mcp__notion__notion-search --skills waggle-notion:notion-provider,waggle-sqlite:sqlite-provider";
+  assert.match(check(names), /Next: ask the user, then run this again with --answer provider=ID/);
+  assert.match(check(`${names} --answer provider=notion`), /ready.*Load: "waggle-notion:notion-provider"/s);
+  assert.match(check(`${names} --answer provider=sqlite`), /^waggle: blocked/);
 });

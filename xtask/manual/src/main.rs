@@ -6,11 +6,18 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use clap::{Arg, ArgAction, Command, ValueHint};
-use clap_complete::Shell;
+use clap::{Arg, ArgAction, Command};
+use hostsense_guest::cli::completions::{self, Shell};
 use hostsense_guest::cli::spec;
 
 const NAME: &str = "hostsense";
+/// The names under which each shell looks for a command's completions.
+const COMPLETION_FILES: [(Shell, &str); 4] = [
+    (Shell::Bash, "hostsense.bash"),
+    (Shell::Fish, "hostsense.fish"),
+    (Shell::PowerShell, "_hostsense.ps1"),
+    (Shell::Zsh, "_hostsense"),
+];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(
@@ -18,10 +25,10 @@ fn main() -> Result<()> {
             .nth(1)
             .context("usage: hostsense-manual FOLDER")?,
     );
-    let (completions, man) = (out.join("completions"), out.join("man"));
-    fs::create_dir_all(&completions)?;
-    for shell in [Shell::Bash, Shell::Fish, Shell::PowerShell, Shell::Zsh] {
-        clap_complete::generate_to(shell, &mut program(), NAME, &completions)?;
+    let (scripts, man) = (out.join("completions"), out.join("man"));
+    fs::create_dir_all(&scripts)?;
+    for (shell, file) in COMPLETION_FILES {
+        fs::write(scripts.join(file), completions::script(shell))?;
     }
     fs::create_dir_all(&man)?;
     Ok(clap_mangen::generate_to(program(), man)?)
@@ -59,10 +66,7 @@ fn flag(flag: &spec::Flag) -> Arg {
         .help(flag.help);
     match flag.value {
         None => arg.action(ArgAction::SetTrue),
-        Some(value) if flag.choices.is_empty() => arg
-            .action(ArgAction::Append)
-            .value_name(value)
-            .value_hint(hint(value)),
+        Some(value) if flag.choices.is_empty() => arg.action(ArgAction::Append).value_name(value),
         Some(value) => arg
             .action(ArgAction::Append)
             .value_name(value)
@@ -72,21 +76,11 @@ fn flag(flag: &spec::Flag) -> Arg {
 
 fn operand(placeholder: &'static str) -> Arg {
     let name = placeholder.trim_matches(['[', ']', '.']);
-    let arg = Arg::new(name)
-        .required(!placeholder.starts_with('['))
-        .value_hint(hint(name));
+    let arg = Arg::new(name).required(!placeholder.starts_with('['));
     if placeholder.contains("...") {
         arg.num_args(1..)
     } else {
         arg
-    }
-}
-
-fn hint(placeholder: &str) -> ValueHint {
-    match placeholder {
-        "FILE" | "PROFILE" => ValueHint::FilePath,
-        "DIR" => ValueHint::DirPath,
-        _ => ValueHint::Other,
     }
 }
 

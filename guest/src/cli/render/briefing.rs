@@ -56,7 +56,12 @@ pub fn plain_version(given: Option<&str>) -> Option<&str> {
 }
 
 pub fn profile(report: &Readiness) -> Vec<String> {
-    let mut points: Vec<String> = passed_over(report).into_iter().collect();
+    let mut points = Vec::new();
+    if let Some(notice) = passed_over(report) {
+        points.push(format!(
+            "{notice} Tell the user before you use this provider."
+        ));
+    }
     points.extend(failures(report).map(failure));
     if let Some(open) = &report.question {
         points.push(format!(
@@ -90,7 +95,8 @@ fn head(report: &Readiness) -> String {
     if let Some(provider) = &report.active_provider {
         head += &format!(", provider {provider}");
     }
-    if let Some(load) = &report.load {
+    // The user asked for another provider, and should hear of it before this one is loaded.
+    if let (Some(load), None) = (&report.load, &report.passed_over) {
         head += &format!(", load {}", quoted(load));
     }
     head + "."
