@@ -117,13 +117,28 @@ fn offer_answers(brief: &mut Brief, report: &Readiness) {
     brief.offer("Facts: ", facts);
     let usable = briefing::usable_integrations(report);
     brief.offer("Use: ", usable.into_iter().map(String::from));
-    let all = report.integrations.iter();
-    let others = all.filter(|it| it.status != IntegrationStatus::Detected);
-    brief.offer("Use the fallback for: ", others.map(|it| it.id.clone()));
+    offer_fallbacks(brief, report);
     brief.offer("Labels: ", assignments(&report.labels));
     if !report.warnings.is_empty() {
         let warnings = text::count(report.warnings.len(), "warning");
         brief.offer("", [format!("Without --brief it also shows {warnings}.")]);
+    }
+}
+
+/// With each fallback's own words if they all fit, and else by the ids alone.
+fn offer_fallbacks(brief: &mut Brief, report: &Readiness) {
+    const LABEL: &str = "Use the fallback for: ";
+    let all = report.integrations.iter();
+    let missing = all.filter(|it| it.status != IntegrationStatus::Detected);
+    let in_full: Vec<String> = missing
+        .clone()
+        .map(|it| format!("{} ({})", it.id, it.fallback))
+        .collect();
+    if in_full.is_empty() || LABEL.len() + in_full.join(", ").chars().count() <= brief.room() {
+        brief.offer(LABEL, in_full);
+    } else {
+        brief.is_whole = false;
+        brief.offer(LABEL, missing.map(|it| it.id.clone()));
     }
 }
 
