@@ -15,6 +15,7 @@ pub mod data;
 mod detect;
 mod facts;
 mod lookup;
+pub mod mcp;
 pub mod model;
 pub mod parse;
 mod profile;

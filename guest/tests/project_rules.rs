@@ -27,7 +27,7 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
 
 /// From the top down. `docs/architecture.md` gives the reasons.
 const LAYERS: &[&str] = &[
-    "bindings", "cli", "api", "commands", "lookup", "facts", "clients", "project", "detect",
+    "bindings", "mcp", "cli", "api", "commands", "lookup", "facts", "clients", "project", "detect",
     "profile", "world", "model", "parse", "secrets", "text", "data",
 ];
 

@@ -34,6 +34,10 @@ mod precompiled;
 pub mod report;
 mod request;
 mod sandbox;
+#[cfg(feature = "mcp")]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod serving;
 mod session;
 
 pub use capabilities::{Capabilities, Entry, Process, Refusal};

@@ -422,30 +422,86 @@ fn the_client_is_learnt_from_the_handshake_or_from_each_request() {
 }
 
 #[test]
-fn a_report_is_remembered_until_a_refresh_or_new_context() {
+fn a_check_sees_a_fix_at_once() {
     let mut client = Client::start(None, &[]).connect(HANDSHAKE, "claude-code", json!({}));
-    let skills = client.home.path().join(".claude/skills");
-    let install = |name: &str| {
-        fs::create_dir_all(skills.join(name)).unwrap();
-        fs::write(
-            skills.join(name).join("SKILL.md"),
-            format!("---\nname: {name}\n---\n"),
-        )
-        .unwrap();
+    let profile = "name = \"demo\"\n[[check]]\nid = \"notes\"\nrequire = { file = \"NOTES.md\" }\n";
+    fs::write(client.home.path().join("demo.toml"), profile).unwrap();
+    let check = json!({"profile": "demo.toml"});
+    assert_eq!(client.call("check", check.clone())["status"], "blocked");
+    fs::write(client.home.path().join("NOTES.md"), "").unwrap();
+    assert_eq!(client.call("check", check)["status"], "ready");
+}
+
+#[test]
+fn an_answer_is_remembered_while_its_provider_is_there() {
+    let mut client = Client::start(None, &[]).connect(HANDSHAKE, "test", json!({}));
+    let home = client.home.path().to_owned();
+    let mut profile = String::from("name = \"demo\"\n");
+    for id in ["one", "two"] {
+        profile += &format!("[[provider]]\nid = \"{id}\"\nwhen = {{ file = \"{id}\" }}\n");
+        fs::write(home.join(id), "").unwrap();
+    }
+    fs::write(home.join("demo.toml"), profile).unwrap();
+    let check = json!({"profile": "demo.toml"});
+    client.call(
+        "check",
+        with(check.clone(), "answers", json!({"provider": "two"})),
+    );
+    assert_eq!(
+        client.call("check", check.clone())["active_provider"],
+        "two"
+    );
+    fs::remove_file(home.join("two")).unwrap();
+    assert_eq!(client.call("check", check)["active_provider"], "one");
+}
+
+#[cfg(unix)]
+#[test]
+fn commands_run_only_for_an_unchanged_profile_named_at_the_start() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let profile = "name = \"demo\"\n[[check]]\nid = \"tool\"\nrequire = { run = [\"tool\"] }\n";
+    let [named, other] = ["named.toml", "other.toml"].map(|name| {
+        fs::write(folder.path().join(name), profile).unwrap();
+        folder.path().join(name).display().to_string()
+    });
+    let start = |flags: &[&str]| {
+        let client = Client::start(None, flags).connect(HANDSHAKE, "test", json!({}));
+        let tool = client.home.path().join("tool");
+        fs::write(&tool, "#!/bin/sh\n: > \"$HOME/started\"\n").unwrap();
+        fs::set_permissions(&tool, fs::Permissions::from_mode(0o755)).unwrap();
+        client
     };
-    let mut count = |arguments| {
-        client.call("plugins", arguments)["skills"]
-            .as_array()
-            .unwrap()
-            .len()
-    };
-    assert_eq!(count(json!({"tools": ["Bash"]})), 0);
-    install("first");
-    assert_eq!(count(json!({})), 0);
-    assert_eq!(count(json!({"tools": ["Bash"]})), 0);
-    assert_eq!(count(json!({"refresh": true})), 1);
-    install("second");
-    assert_eq!(count(json!({"tools": ["Bash", "Read"]})), 2);
+    let has_started = |client: &Client| client.home.path().join("started").exists();
+
+    let mut plain = start(&[]);
+    assert_eq!(
+        plain.call("check", json!({"profile": named}))["needs"],
+        json!(["run"])
+    );
+    plain.fail("check", json!({"profile": named, "allow_run": true}));
+    assert!(!has_started(&plain));
+
+    let mut allowed = start(&["--allow-run", "--profile", &named]);
+    assert_eq!(allowed.tools()[2]["annotations"]["readOnlyHint"], false);
+    assert_eq!(
+        allowed.call("check", json!({"profile": other}))["needs"],
+        json!(["run"])
+    );
+    fs::write(&named, profile.replace("\"tool\"]", "\"tool\", \"more\"]")).unwrap();
+    assert!(
+        allowed
+            .fail("check", json!({"profile": named}))
+            .contains("has changed")
+    );
+    assert!(!has_started(&allowed));
+    fs::write(&named, profile).unwrap();
+    assert_eq!(
+        allowed.call("check", json!({"profile": named}))["status"],
+        "ready"
+    );
+    assert!(has_started(&allowed));
 }
 
 #[test]
@@ -788,6 +844,7 @@ fn a_bad_flag_or_snapshot_exits_2_before_serving() {
         ["--snapshot", "folder"],
         ["--deny", "network"],
         ["--json", "--no-input"],
+        ["--json", "--allow-run"],
         ["--elicitation-timeout", "soon"],
         ["--elicitation-timeout", "0"],
     ] {

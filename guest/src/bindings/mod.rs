@@ -7,6 +7,8 @@ mod exported;
 mod extended;
 mod imported;
 mod lowering;
+#[cfg(feature = "extended")]
+mod serving;
 
 #[cfg(not(feature = "extended"))]
 wit_bindgen::generate!({

@@ -282,11 +282,18 @@ pub const COMMANDS: &[Command] = &[
         name: "mcp",
         operands: &[],
         about: "Serve these answers over MCP on stdio",
-        flags: &[valued(
-            "elicitation-timeout",
-            "SECONDS",
-            "How long to wait for a form (default: 120)",
-        )],
+        flags: &[
+            valued(
+                "elicitation-timeout",
+                "SECONDS",
+                "How long to wait for a form (default: 120)",
+            ),
+            valued(
+                "profile",
+                "FILE",
+                "With --allow-run, a profile whose commands may run",
+            ),
+        ],
         example: "mcp",
     },
     Command {

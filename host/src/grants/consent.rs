@@ -12,6 +12,8 @@ const MARKER_NAME_BYTES: usize = 128;
 pub struct Consent {
     /// The files that the caller named.
     pub inputs: Vec<String>,
+    /// Whether an input must be a regular file, as when standard input carries a protocol.
+    pub refuses_streams: bool,
     pub probe: bool,
     pub run: bool,
     pub records: Records,
@@ -78,6 +80,7 @@ impl Consent {
         let has_context = values_of("--context", args).next().is_some();
         Self {
             inputs,
+            refuses_streams: false,
             probe: has("--probe"),
             run: has("--allow-run"),
             records: Records::new(denied, is_hook || has_context),

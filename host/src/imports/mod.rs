@@ -180,6 +180,9 @@ impl caller::Host for Imports {
         if !self.consent.names(&path) && !is_replaceable() {
             return Err(NOT_GRANTED.into());
         }
+        if self.consent.refuses_streams && (path == "-" || is_stream(Path::new(&path))) {
+            return Err("it is not a regular file".into());
+        }
         input::read(&path, (grants::MAX_INPUT_BYTES + 1).min(limit.into())).map_err(cause)
     }
 

@@ -1,4 +1,4 @@
-// Writes dist/: the library, its types, and the whole command line in one file.
+// Writes dist/: the library, its types, the MCP server, and the rest of the command line in one file.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
@@ -16,10 +16,11 @@ const common = { bundle: true, format: "esm", platform: "node", target: "node20"
 
 await build({
   ...common,
-  entryPoints: ["src/index.ts", "src/browser.ts"],
+  entryPoints: { index: "src/index.ts", browser: "src/browser.ts", "hostsense-mcp": "src/mcp/index.ts" },
+  define: { VERSION: JSON.stringify(version) },
   outdir: "dist",
   splitting: true,
-  chunkNames: "component",
+  chunkNames: "chunk-[hash]",
 });
 
 /** @type {import("esbuild").Plugin} */
@@ -36,7 +37,6 @@ await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/hostsense.mjs",
-  loader: { ".sh": "text" },
   plugins: [fastStart],
   minify: true,
   footer: { js: coreComments.join("\n") },

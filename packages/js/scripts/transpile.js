@@ -22,9 +22,10 @@ const component = readFileSync(new URL("host/component/hostsense-extended.wasm",
 const options = /** @type {const} */ ({ name: "bindings", instantiation: "sync", nodejsCompat: false });
 const { files } = await transpile(component, options);
 
-// The command line starts sooner without the glue of the typed calls. An empty instance keeps the export's index.
-const withoutApi = (await print(component)).replace(/^ {2}\(export .*"hostsense:detect\/api@.*$/m, "(instance)");
-const commandOnly = await transpile(await parse(withoutApi), options);
+// The command line starts sooner without the glue of the other exports. An empty instance keeps an index.
+const otherExports = /^ {2}\(export .*"hostsense:(detect\/api|extended\/mcp)@.*$/gm;
+const withoutOthers = (await print(component)).replace(otherExports, "(instance)");
+const commandOnly = await transpile(await parse(withoutOthers), options);
 
 rmSync(generated, { recursive: true, force: true });
 /** @type {Record<string, string>} */

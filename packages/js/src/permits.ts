@@ -8,6 +8,8 @@ export type Records = "withheld" | "in-usual-place" | "anywhere";
 export interface Permits {
   /** The files that it named. */
   inputs?: string[];
+  /** Whether an input must be a regular file, as when standard input carries a protocol. */
+  refusesStreams?: boolean;
   probe?: boolean;
   run?: boolean;
   records: Records;

@@ -8,7 +8,6 @@ import { machine } from "../node/machine.js";
 import { mayBeCommand } from "../permits.js";
 import { program } from "./cores.js";
 import { isMarked, mark } from "./markers.js";
-import { pack } from "./pack.js";
 import { quote } from "./quote.js";
 import { replace } from "./replace.js";
 import { run } from "./run.js";
@@ -50,24 +49,29 @@ function appendExports(lines: string): void {
   }
 }
 
-function carryOut({ command, operands, options }: Handoff): void {
-  if (command !== "pack") {
-    const hint = "use the native hostsense binary, which cargo builds from the hostsense crate";
-    throw new HostsenseError("usage", `\`${command}\` is not part of the npm package`, hint);
+/** The server and its SDK are a file of their own, so that no other command pays for loading them. */
+async function carryOut({ command, options }: Handoff): Promise<void> {
+  const server = new URL("hostsense-mcp.js", import.meta.url);
+  if (command !== "mcp" || !fs.existsSync(server)) {
+    const hint = "use the native command, or the one that the npm package installs";
+    throw new HostsenseError("usage", `\`${command}\` is not part of a packed script`, hint);
   }
-  const flags = new Map(options);
-  const packed = pack(operands[0] ?? "", flags.get("profile"));
-  if (flags.has("json")) write(STDOUT, json(packed.report));
-  else if (!flags.has("quiet")) write(STDOUT, packed.text);
+  const { serve }: typeof import("../mcp/index.js") = await import(server.href);
+  serve(options);
 }
 
 function json(value: object): string {
   return `${JSON.stringify({ schema: 1, ...value }, null, 2)}\n`;
 }
 
+/** By name, because the server's file has its own copy of the class. */
+function isOurs(error: unknown): error is HostsenseError {
+  return error instanceof Error && error.name === "HostsenseError";
+}
+
 function complain(error: unknown, asJson: boolean): void {
-  const { kind, message, hint } = error instanceof HostsenseError ? error : explain(error);
-  if (asJson && error instanceof HostsenseError) write(STDOUT, json({ error: { kind, message, hint }, warnings: [] }));
+  const { kind, message, hint } = isOurs(error) ? error : explain(error);
+  if (asJson && kind === "sandbox" && isOurs(error)) write(STDOUT, json({ error: { kind, message, hint }, warnings: [] }));
   else write(STDERR, `error: ${message}${hint ? `\n hint: ${hint}` : ""}\n`);
 }
 
@@ -77,14 +81,14 @@ function explain(error: unknown): HostsenseError {
   return new HostsenseError("sandbox", cause(error), hint);
 }
 
-function main(args: string[]): number {
+async function main(args: string[]): Promise<number> {
   try {
     builtin("node:v8").setFlagsFromString(ENGINE_FLAGS);
     const outcome = run(host, args, isTerminal(STDOUT));
     write(STDERR, outcome.stderr);
     write(STDOUT, outcome.stdout);
     appendExports(outcome.exports);
-    if (outcome.handoff) carryOut(outcome.handoff);
+    if (outcome.handoff) await carryOut(outcome.handoff);
     return outcome.code;
   } catch (error) {
     const isHook = mayBeCommand("hook", args);
@@ -94,4 +98,4 @@ function main(args: string[]): number {
   }
 }
 
-process.exitCode = main(process.argv.slice(2));
+process.exitCode = await main(process.argv.slice(2));

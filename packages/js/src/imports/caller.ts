@@ -9,12 +9,24 @@ import { mayMark, mayRun, mayWrite, type Permits } from "../permits.js";
 import type { Read } from "./files.js";
 import { attempt, Refusal } from "./refusal.js";
 
+/** Whether `path` is standard input, or leads to anything but a file or a folder. */
+function isStream({ fs }: Capabilities, path: string): boolean {
+  if (path === "-") return true;
+  if (!fs?.stat(path)) return false;
+  try {
+    return fs.stat(fs.realPath(path))?.kind === "special";
+  } catch {
+    return true; // A link to a pipe has no real path.
+  }
+}
+
 export function caller(host: Capabilities, permits: Permits): typeof Caller & { readInput: Read } {
-  const isReplaceable = (path: string) => mayWrite(permits, path) && host.fs?.stat(path)?.kind !== "special";
+  const isReplaceable = (path: string) => mayWrite(permits, path) && !isStream(host, path);
   return {
     readInput: (path, limit) =>
       attempt(() => {
         if (!permits.inputs?.includes(path) && !isReplaceable(path)) throw new Refusal("not granted");
+        if (permits.refusesStreams && isStream(host, path)) throw new Refusal("it is not a regular file");
         if (!host.readInput) throw new Refusal("this host reads no files");
         const size = Math.min(limit, limits.input_bytes + 1);
         return host.readInput(path, size).subarray(0, size);

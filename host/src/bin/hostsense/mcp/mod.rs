@@ -1,11 +1,7 @@
-//! `hostsense mcp`: the library's calls as the tools of an MCP server on standard input and output.
+//! `hostsense mcp`: the transport of the component's tools, on standard input and output.
 
-mod connection;
 mod elicitation;
-mod options;
-mod output_schema;
 mod server;
-mod tools;
 mod transport;
 
 use std::io::{self, IsTerminal, Write};
@@ -14,13 +10,12 @@ use anyhow::Result;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
-use self::options::Options;
 use self::server::Server;
 use self::transport::Stdio;
 
 /// Serves one client until it closes standard input.
 pub fn serve(options: &[(String, String)]) -> Result<()> {
-    let server = Server::new(Options::parse(options)?);
+    let server = Server::start(options)?;
     if io::stdin().is_terminal() {
         let _ = writeln!(
             io::stderr(),

@@ -3,82 +3,55 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use hostsense::serving::{ToolCall, Tools};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequest,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
 
-use super::connection::{Client, Connection};
 use super::elicitation;
-use super::options::Options;
-use super::tools::{self, Tool};
-
-const INSTRUCTIONS: &str = "Tells a plugin or skill where it runs, what it can use and how to ask the user. \
-    The server cannot see your tools or skills: pass their names once, as `tools` and `skills`, and it keeps them. \
-    It remembers its reports until a call brings new context or `refresh`.";
-
-const UNANSWERED: &str = "The form was not answered. Put the question to the user yourself, then call this tool again with their answer.";
 
 pub struct Server {
-    tools: Vec<Tool>,
-    /// Never held while a form is open, so that other calls go on.
-    connection: Mutex<Connection>,
-    elicitation_timeout: Duration,
+    tools: Tools,
+    definitions: Vec<Tool>,
 }
 
 impl Server {
-    pub fn new(
-        Options {
-            world,
-            elicitation_timeout,
-        }: Options,
-    ) -> Self {
-        Self {
-            tools: tools::all(),
-            connection: Mutex::new(Connection::new(world)),
-            elicitation_timeout,
-        }
+    pub fn start(options: &[(String, String)]) -> Result<Self> {
+        let tools = Tools::start(options)?;
+        let definitions = serde_json::from_str(&tools.server.tools)?;
+        Ok(Self { tools, definitions })
     }
 
     async fn call(
         &self,
-        tool: &Tool,
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> Result<CallToolResponse> {
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let report = tool.call(
-            &arguments,
-            client(context),
-            &mut *self.connection.lock().await,
-        )?;
-        let Some(question) = &report.form else {
-            return result(&report.json, None);
+        let protocol = context.protocol_version().unwrap_or_default();
+        let mut call = ToolCall {
+            form_result: elicitation::collect(&request),
+            name: request.name.into(),
+            arguments: Value::Object(request.arguments.unwrap_or_default()).to_string(),
+            client: client(context).to_string(),
+            protocol: protocol.to_string(),
         };
-
-        let answer = if context
-            .protocol_version()
-            .is_some_and(|version| version.has_initialize())
-        {
-            elicitation::send(question, self.elicitation_timeout, context).await
-        } else if request.request_state.is_some() || request.input_responses.is_some() {
-            elicitation::collect(question, &request.input_responses.unwrap_or_default())
-        } else {
-            return Ok(elicitation::require(question).into());
-        };
-        match answer {
-            Some(answer) => result(
-                &tool
-                    .resume(&arguments, answer, &mut *self.connection.lock().await)?
-                    .json,
-                None,
-            ),
-            None => result(&report.json, Some(UNANSWERED)),
+        let mut reply = self.tools.call(&call)?;
+        if let Some(form) = &reply.form {
+            let form = ElicitRequest::new(serde_json::from_str(form)?);
+            if !protocol.has_initialize() {
+                return Ok(elicitation::require(form).into());
+            }
+            let timeout = Duration::from_secs(self.tools.server.form_seconds.into());
+            let result = elicitation::send(form, timeout, context).await;
+            call.form_result = Some(elicitation::result_text(result.as_ref()));
+            reply = self.tools.call(&call)?;
         }
+        Ok(serde_json::from_str::<CallToolResult>(&reply.tool_result)?.into())
     }
 }
 
@@ -89,7 +62,7 @@ impl ServerHandler for Server {
                 env!("CARGO_PKG_NAME"),
                 env!("CARGO_PKG_VERSION"),
             ))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(&self.tools.server.instructions)
     }
 
     async fn list_tools(
@@ -97,12 +70,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.tools
-                .iter()
-                .map(|tool| tool.definition.clone())
-                .collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(self.definitions.clone()))
     }
 
     async fn call_tool(
@@ -110,39 +78,27 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = self
-            .tools
+        if !self
+            .definitions
             .iter()
-            .find(|tool| tool.definition.name == request.name)
-        else {
-            return Err(ErrorData::invalid_params(
-                format!("no tool is named {:?}", request.name),
-                None,
-            ));
-        };
-        let response = self.call(tool, request, &context).await;
+            .any(|tool| tool.name == request.name)
+        {
+            let message = format!("no tool is named {:?}", request.name);
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        let response = self.call(request, &context).await;
         Ok(response.unwrap_or_else(|error| {
             CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]).into()
         }))
     }
 }
 
-fn client(context: &RequestContext<RoleServer>) -> Client {
+fn client(context: &RequestContext<RoleServer>) -> Value {
     // From protocol 2026-07-28, a request may leave out who sends it.
     let (name, version) = context
         .client_info()
         .map(|info| (info.name, info.version))
         .unwrap_or_default();
-    Client {
-        name,
-        version,
-        capabilities: json!(context.client_capabilities().unwrap_or_default()),
-    }
-}
-
-/// The report goes out twice: structured, and as text for clients that read only that.
-fn result(json: &str, note: Option<&str>) -> Result<CallToolResponse> {
-    let mut result = CallToolResult::structured(serde_json::from_str(json)?);
-    result.content.extend(note.map(ContentBlock::text));
-    Ok(result.into())
+    let capabilities = context.client_capabilities().unwrap_or_default();
+    json!({"name": name, "version": version, "capabilities": capabilities})
 }
