@@ -132,6 +132,41 @@ def test_a_profile_is_a_path_or_text(write):
     assert hostsense.check("mine.toml", source=source, snapshot=CLAUDE) == built_in
 
 
+def test_a_recording_replays_to_the_same_report_and_holds_no_secret(write, monkeypatch):
+    monkeypatch.setenv("CLAUDECODE", "1")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "planted-secret")
+    write(".claude/skills/notes/SKILL.md", "---\nname: notes\n---\n")
+    live = {"deny": ["process"], "tools": TWO_STORES[:1]}
+    snapshot = hostsense.record(["check", "agentic-tasks"], **live)
+    assert hostsense.check("agentic-tasks", snapshot=snapshot) == hostsense.check("agentic-tasks", **live)
+    assert hostsense.plugins(snapshot=hostsense.record(["plugins"], **live)) == hostsense.plugins(**live)
+    assert "planted-secret" not in json.dumps(hostsense.record(["spawn", "claude"], **live))
+
+
+def test_record_takes_a_snapshot_and_a_world():
+    for options, agent in [({"snapshot": CLAUDE}, "claude-code"), ({"as_world": "cowork"}, "cowork")]:
+        assert hostsense.detect(snapshot=hostsense.record(["detect"], **options))["agent"]["id"] == agent
+
+
+def test_record_leaves_standard_input_to_the_embedder():
+    script = "import hostsense; hostsense.record(['hook'], deny=['process']); print(input())"
+    assert subprocess.check_output([sys.executable, "-c", script], input=b"{}\n") == b"{}\n"
+
+
+def test_a_command_runs_only_when_allowed_and_a_key_file_gives_only_presence(home, write, monkeypatch):
+    Path(write("bin/tool", "#!/bin/sh\n: >started\n")).chmod(0o755)
+    write(".env", "API_URL=private-value\n")
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    source = """name = "demo"
+        facts.has-url = { dotenv = ".env", key = "API_URL" }
+        check = [{ id = "tool", require = { run = ["tool"] } }]"""
+    refused = hostsense.check("demo.toml", source=source, deny=["process"])
+    assert (refused["needs"], refused["facts"], (home / "started").exists()) == (["run"], {"has-url": True}, False)
+    assert "private-value" not in json.dumps(refused)
+    assert hostsense.check("demo.toml", source=source, allow_run=True, deny=["process"])["status"] == "ready"
+    assert (home / "started").exists()
+
+
 def test_only_a_probe_starts_the_program(home, write, monkeypatch):
     Path(write("bin/claude", "#!/bin/sh\n: >started; echo '2.1.75 (Claude Code)'\n")).chmod(0o755)
     monkeypatch.setenv("PATH", str(home / "bin"))
@@ -148,6 +183,8 @@ def test_only_a_probe_starts_the_program(home, write, monkeypatch):
         (lambda: hostsense.check("missing.toml", snapshot=CLAUDE), "profile", "no such file"),
         (lambda: hostsense.check("taskmaster", settings={"nope": "1"}, snapshot=CLAUDE), "usage", "nope"),
         (lambda: hostsense.detect(deny=["files"], snapshot=CLAUDE), "usage", "files"),
+        (lambda: hostsense.record(["mcp"]), "usage", "cannot be recorded"),
+        (lambda: hostsense.record(["--help"]), "usage", "cannot be recorded"),
     ],
 )
 def test_an_error_names_its_cause(call, kind, words):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import hostsense
+from hostsense._grants import LIMITS
 
 COMMAND = [sys.executable, "-m", "hostsense"]
 
@@ -63,21 +64,52 @@ def test_it_compiles_and_refuses_huge_files_in_a_gibibyte_of_address_space(home,
     assert huge.encode() in refused.stderr
 
 
-@pytest.mark.parametrize(("command", "code"), [("detect", 2), ("hook", 0)])
-def test_a_trap_is_one_line_and_never_fails_a_hook(home, command, code):
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")
+@pytest.mark.parametrize("letter", ["x", "\N{GRINNING FACE}"])
+def test_an_input_needs_less_than_ten_times_its_size_in_memory(write, letter):
+    # A small parent starts it, because a child's peak begins at its parent's size.
+    measure = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
+    measure += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+
+    def peak_bytes(size):
+        snapshot = write("world.json", json.dumps({"files": {"/a": letter + "x" * size}}, ensure_ascii=False))
+        command = [sys.executable, "-c", measure, *COMMAND, "detect", "--snapshot", snapshot]
+        return int(subprocess.check_output(command)) * 1024
+
+    run("--version")  # Fills the cache, so that the compiler's memory is not counted.
+    size = LIMITS["input_bytes"] // 2
+    assert size < peak_bytes(size) - peak_bytes(0) < 10 * size
+
+
+@pytest.fixture
+def without_fuel(home):
+    """A copy of the package in the working directory, where `-m` finds it first."""
     grants = shutil.copytree(Path(hostsense.__file__).parent, home / "hostsense") / "grants.json"
     starved = json.loads(grants.read_bytes())
     starved["limits"]["fuel"] = 10
     grants.write_text(json.dumps(starved))
-    done = run(command)
+
+
+@pytest.mark.parametrize(("command", "code"), [("detect", 2), ("hook", 0), ("--json --gate Bash hook", 0)])
+def test_a_trap_is_one_line_and_never_fails_a_hook(without_fuel, command, code):
+    done = run(*command.split())
     assert (done.returncode, done.stdout) == (code, b"")
     (line,) = done.stderr.decode().splitlines()
     assert line.startswith("error: the sandbox stopped the call") and "fuel" in line
 
 
-def test_an_exports_file_that_cannot_be_written_never_fails_a_hook(home, monkeypatch):
+def test_a_trap_is_an_error_object_under_json(without_fuel):
+    done = run("detect", "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["error"]["kind"]) == (2, "sandbox")
+    assert "fuel" in printed["error"]["message"]
+
+
+@pytest.mark.parametrize("make", [os.mkdir, os.mkfifo])
+def test_an_exports_file_that_cannot_be_written_never_fails_or_holds_a_hook(home, monkeypatch, make):
+    make(home / "exports")
     monkeypatch.setenv("CLAUDECODE", "1")
-    monkeypatch.setenv("CLAUDE_ENV_FILE", str(home))
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(home / "exports"))
     done = run("hook", stdin=None, input=b'{"hook_event_name": "SessionStart"}')
     assert done.returncode == 0
-    assert b"CLAUDE_ENV_FILE" in done.stderr and b"it is a folder" in done.stderr
+    assert done.stderr.startswith(b"warning: cannot append") and b"CLAUDE_ENV_FILE" in done.stderr

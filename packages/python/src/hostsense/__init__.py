@@ -4,7 +4,19 @@ Each call looks at the live machine afresh and returns the report that the comma
 """
 
 from . import reports
-from ._api import Options, ask, check, detect, plugins, recover, spawn, vet
+from ._api import Options, ask, check, detect, plugins, record, recover, spawn, vet
 from ._error import HostsenseError
 
-__all__ = ["HostsenseError", "Options", "ask", "check", "detect", "plugins", "recover", "reports", "spawn", "vet"]
+__all__ = [
+    "HostsenseError",
+    "Options",
+    "ask",
+    "check",
+    "detect",
+    "plugins",
+    "record",
+    "recover",
+    "reports",
+    "spawn",
+    "vet",
+]

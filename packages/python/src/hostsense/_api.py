@@ -83,7 +83,7 @@ def spawn(
     program: str, *, target_version: str | None = None, probe: bool = False, **options: Unpack[Options]
 ) -> LaunchVerdict:
     """Whether launching the agent `program` from here will work. Only `probe` ever starts it."""
-    launch = _record(program=_string(program), target_version=_optional(target_version), probe=bool(probe))
+    launch = _wit_record(program=_string(program), target_version=_optional(target_version), probe=bool(probe))
     return cast(LaunchVerdict, _call("spawn", [launch], options, Consent(probe=bool(probe))))
 
 
@@ -97,8 +97,8 @@ def ask(
 ) -> Response:
     """Puts a question, or hands it back. `choices` are ids, or labels by id."""
     labels = _pairs(choices) if isinstance(choices, Mapping) else [(name, name) for name in _strings(choices)]
-    records = [_record(id=name, label=label, description="") for name, label in labels]
-    inquiry = _record(id=_string(id), text=_string(text), choices=records, default_choice=_optional(default))
+    records = [_wit_record(id=name, label=label, description="") for name, label in labels]
+    inquiry = _wit_record(id=_string(id), text=_string(text), choices=records, default_choice=_optional(default))
     return cast(Response, _call("ask", [inquiry], options))
 
 
@@ -112,7 +112,7 @@ def recover(
     **options: Unpack[Options],
 ) -> Response:
     """Asks how to go on after a failed step. The question's id is `recover`, and the caller acts on the answer."""
-    failure = _record(
+    failure = _wit_record(
         step=_string(step),
         error=_string(error),
         suggestion=_optional(suggestion),
@@ -140,7 +140,7 @@ def vet(
     consent = Consent(inputs=[name for name in (_path(profile), result, built_in) if name is not None])
 
     def submit(objection: str | None) -> Vetting:
-        submission = _record(
+        submission = _wit_record(
             integration=_string(integration),
             path=result,
             against=_optional(built_in),
@@ -154,9 +154,46 @@ def vet(
     return vetting if objection is None else submit(objection)
 
 
-def _call(name: str, args: list[object], options: Options, consent: Consent = _NO_CONSENT) -> Any:
+def record(args: Sequence[str], **options: Unpack[Options]) -> dict[str, Any]:
+    """The snapshot of all that a command line, such as `["check", "waggle"]`, reads. It holds no secrets."""
+    _refuse_unknown("record", options)
+    # There is no typed export for this, so the options become flags, and their JSON the files that those name.
+    texts = {"snapshot": _snapshot(options), "context": _context(options)}
+    files = {f"<{flag}>": _string(value) for flag, value in texts.items() if value is not None}
+    named = [f"--{flag}=<{flag}>" for flag, value in texts.items() if value is not None]
+    line = ["record", "--json", *named, *_flags(options), *_strings(args)]
+    consent = Consent.of_command_line(line)
+    # Standard input is the embedder's, and may be a protocol.
+    consent = dataclasses.replace(consent, inputs=set(consent.inputs) - {"-"})
+    imports = _imports.live(consent, files)
+    outcome = _sandbox.bundled().call("detect/command.run", [line, False], imports, {"stdout", "code"})
+    if not outcome["stdout"].startswith("{"):
+        raise HostsenseError("usage", "help and the version cannot be recorded")
+    printed: dict[str, Any] = json.loads(outcome["stdout"])
+    if outcome["code"]:
+        raise HostsenseError(printed["error"]["kind"], printed["error"]["message"], printed["error"]["hint"])
+    return printed
+
+
+def _flags(options: Options) -> list[str]:
+    flags = [f"--deny={what}" for what in _strings(options.get("deny") or ())]
+    flags += [f"--answer={question}={answer}" for question, answer in _pairs(options.get("answers") or {})]
+    if (world := options.get("as_world")) is not None:
+        flags.append(f"--as={_string(world)}")
+    if options.get("explain"):
+        flags.append("--explain")
+    if options.get("prompting") == "off":
+        flags.append("--no-input")
+    return flags
+
+
+def _refuse_unknown(name: str, options: Options) -> None:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"{name}() got an unexpected keyword argument {unknown[0]!r}")
+
+
+def _call(name: str, args: list[object], options: Options, consent: Consent = _NO_CONSENT) -> Any:
+    _refuse_unknown(name, options)
     request = _request(options, consent.run)
     has_hook_input = options.get("hook_input") is not None
     consent = dataclasses.replace(consent, denied=options.get("deny") or (), has_hook_input=has_hook_input)
@@ -167,12 +204,10 @@ def _call(name: str, args: list[object], options: Options, consent: Consent = _N
 
 
 def _request(options: Options, allow_run: bool) -> dict[str, object]:
-    context = {key: value for key, value in options.items() if key in _CONTEXT_KEYS and value is not None}
-    snapshot = options.get("snapshot")
     attributes = {"as": options.get("as_world"), "allow-run": "true" if allow_run else None}
-    return _record(
-        snapshot=_optional(_json(snapshot) if isinstance(snapshot, Mapping) else snapshot),
-        context=_optional(_json(context) if context else None),
+    return _wit_record(
+        snapshot=_optional(_snapshot(options)),
+        context=_optional(_context(options)),
         deny=_strings(options.get("deny") or ()),
         answers=_pairs(options.get("answers") or {}),
         prompting=_optional(options.get("prompting") or "return"),
@@ -181,16 +216,28 @@ def _request(options: Options, allow_run: bool) -> dict[str, object]:
     )
 
 
+def _snapshot(options: Options) -> str | None:
+    snapshot = options.get("snapshot")
+    return _json(snapshot) if isinstance(snapshot, Mapping) else snapshot
+
+
+def _context(options: Options) -> str | None:
+    context = {key: value for key, value in options.items() if key in _CONTEXT_KEYS and value is not None}
+    return _json(context) if context else None
+
+
 def _profile(
     name: str | os.PathLike[str],
     source: str | None = None,
     settings: Mapping[str, str] | None = None,
     task: str | None = None,
 ) -> dict[str, object]:
-    return _record(name=_path(name), source=_optional(source), settings=_pairs(settings or {}), task=_optional(task))
+    return _wit_record(
+        name=_path(name), source=_optional(source), settings=_pairs(settings or {}), task=_optional(task)
+    )
 
 
-def _record(attributes: Sequence[tuple[str, str]] = (), **fields: object) -> dict[str, object]:
+def _wit_record(attributes: Sequence[tuple[str, str]] = (), **fields: object) -> dict[str, object]:
     return {**{name.replace("_", "-"): value for name, value in fields.items()}, "attributes": list(attributes)}
 
 

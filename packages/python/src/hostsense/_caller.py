@@ -10,12 +10,13 @@ import stat
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 
 from . import _grants
 from ._consent import Consent
 from ._grants import LIMITS
 from ._system import open_without_waiting, text
-from ._values import Err, Ok, optional
+from ._values import Err, Ok, optional, utf8
 
 NOT_GRANTED = Err("not granted")
 
@@ -31,14 +32,18 @@ _CAUSES: dict[type[Exception], str] = {
 class Caller:
     """What one export call may do on the caller's word."""
 
-    def __init__(self, consent: Consent) -> None:
+    def __init__(self, consent: Consent, texts: Mapping[str, str] | None = None) -> None:
         self._consent = consent
+        self._texts = texts or {}
 
     def read_input(self, path: str, limit: int) -> Ok | Err:
         if path not in self._consent.inputs:
             return NOT_GRANTED
+        limit = min(limit, LIMITS["input_bytes"] + 1)
+        if path in self._texts:
+            return Ok(utf8(self._texts[path])[:limit])
         try:
-            return Ok(_read_input(path, min(limit, LIMITS["input_bytes"] + 1)))
+            return Ok(_read_input(path, limit))
         except (OSError, ValueError) as error:
             return Err(cause(error))
 
@@ -125,10 +130,22 @@ def _start(argv: list[str], cwd: bytes | None, millis: int, output_bytes: int) -
     except subprocess.TimeoutExpired:
         code = None
     finally:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            _kill_descendants(child)
+        else:
             with contextlib.suppress(OSError):
                 os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         child.wait()
     reader.join(timeout=1)
     return None if code is None or code < 0 else code, bytes(output)
+
+
+def _kill_descendants(child: subprocess.Popen[bytes]) -> None:
+    """For Windows, which has no process groups. Only those of a child that still runs can be found."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for process in psutil.Process(child.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                process.kill()

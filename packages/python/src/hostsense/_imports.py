@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from . import _grants, _markers, _terminal
 from ._ancestors import ancestors
@@ -18,9 +18,9 @@ from ._values import Case, Err, Ok, Some, Utf8, optional
 Imports = dict[str, dict[str, Callable[..., object]]]
 
 
-def live(consent: Consent) -> Imports:
-    """The real machine, for one export call."""
-    files, caller = Files(consent), Caller(consent)
+def live(consent: Consent, texts: Mapping[str, str] | None = None) -> Imports:
+    """The real machine, for one export call. `texts` are inputs by name that are not files."""
+    files, caller = Files(consent), Caller(consent, texts)
     return {
         "detect/env": {"get": _get, "is-set": _is_set},
         "detect/fs": {"cwd": files.cwd, "confine": files.confine, "stat": files.stat, "read-folder": files.read_folder},

@@ -1,7 +1,11 @@
 """Component-model values, converted to and from Wasmtime's C API.
 
-`wasmtime.component` has a conversion of its own, which this package cannot use: it has no way to spell the error
-case of `result<option<T>, E>`, and it shares state between threads.
+The public `wasmtime.component` has a conversion of its own, which cannot serve as of version 51:
+
+- It picks a result's case by the value's class, and an option takes any object. So the refusal of `fs.stat`, a
+  `result<option<entry>, refusal>`, is taken for the `ok` case and raises `ValueError`.
+- It keeps that choice, and an import's exception, in globals with no lock, so threads would get each other's.
+
 Here the Python value says which case it is, so no type has to be looked up.
 
     bool, str, int   bool, string, s32 (and u8, u32 or u64 coming back)
@@ -62,6 +66,14 @@ def optional(value: object) -> Some | None:
     return None if value is None else Some(value)
 
 
+def utf8(text: str) -> bytes:
+    """Wasmtime aborts on text that is not UTF-8, so a lone surrogate becomes U+FFFD."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
 def lower(value: object, raw: Raw) -> None:
     """Writes `value` into `raw`, which then owns all that was allocated."""
     kind, field, payload = _lowered(value)
@@ -101,11 +113,7 @@ def _lowered(value: object) -> tuple[object, str, object]:
 
 
 def _string(text: str) -> object:
-    # Wasmtime aborts on text that is not UTF-8, so a lone surrogate becomes U+FFFD.
-    try:
-        return _name(text.encode())
-    except UnicodeEncodeError:
-        return _string(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    return _name(utf8(text))
 
 
 def _name(data: bytes) -> object:

@@ -286,7 +286,7 @@ class LaunchVerdict(Report):
     verdict: Literal["ok", "blocked", "unknown"]
     """Whether it will start."""
     reason: str | None
-    """What stands in the way. Such as `not-installed`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`."""
+    """What stands in the way. Such as `not-installed`, `wrong-program`, `no-runtime`, `incomplete-install`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`."""
     version: str | None
     """The version that would start."""
     path: str | None
