@@ -329,7 +329,7 @@ pub struct LaunchVerdict {
     /// Such as `ok`, `blocked` or `unknown`.
     pub verdict: String,
     /// What stands in the way.
-    /// Such as `not-installed`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`.
+    /// Such as `not-installed`, `wrong-program`, `no-runtime`, `incomplete-install`, `withheld`, `probe-failed`, `no-network`, `nested-guard`, `version-unknown` or `no-login`.
     pub reason: Option<String>,
     /// The version that would start.
     pub version: Option<String>,

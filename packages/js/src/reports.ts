@@ -266,7 +266,7 @@ export interface LaunchVerdict extends Report {
   /** Whether it will start. */
   verdict: Open<"ok" | "blocked" | "unknown">;
   /** What stands in the way. */
-  reason: Open<"not-installed" | "withheld" | "probe-failed" | "no-network" | "nested-guard" | "version-unknown" | "no-login"> | null;
+  reason: Open<"not-installed" | "wrong-program" | "no-runtime" | "incomplete-install" | "withheld" | "probe-failed" | "no-network" | "nested-guard" | "version-unknown" | "no-login"> | null;
   /** The version that would start. */
   version: string | null;
   /** Where it is on PATH. */
