@@ -46,19 +46,46 @@ def install(*command):
     subprocess.run(command, check=True)
 
 
+def bare_environment():
+    return {"HOME": os.getcwd(), "PATH": os.path.dirname(NODE) + ":/usr/bin:/bin"}
+
+
 def use(*command):
     """The output of `command` in a simulated Claude Code session with a scratch home."""
-    env = {"HOME": os.getcwd(), "PATH": os.path.dirname(NODE) + ":/usr/bin:/bin", "CLAUDECODE": "1"}
+    env = {**bare_environment(), "CLAUDECODE": "1"}
     done = subprocess.run(command, env=env, capture_output=True, text=True, start_new_session=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-def use_alone(*command):
-    """The same, in a PID namespace, for a program that would look at the processes above the test run."""
+def alone(*command):
+    """`command` in a PID namespace, for a program that would look at the processes above the test run."""
     prefix = [shutil.which("unshare") or "unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
     require(shutil.which("unshare") and subprocess.call([*prefix, "true"]) == 0, "cannot make a PID namespace here")
-    return use(*prefix, *command)
+    return [*prefix, *command]
+
+
+def assert_serves(*command):
+    """Talks to an MCP server as a simulated Claude Desktop."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(alone(*command), env=bare_environment(), start_new_session=True, **pipes) as server:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+        def request(method, **params):
+            send(id=method, method=method, params=params)
+            return json.loads(server.stdout.readline())["result"]
+
+        client = {"name": "claude-ai", "version": "0.1.0"}
+        request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
+        send(method="notifications/initialized")
+        assert "check" in [tool["name"] for tool in request("tools/list")["tools"]]
+        assert request("tools/call", name="detect")["structuredContent"]["agent"]["id"] == "claude-desktop"
+        arguments = {"profile": "agentic-tasks", "tools": ["mcp__notion__notion-search"]}
+        checked = request("tools/call", name="check", arguments=arguments)
+        assert checked["structuredContent"]["active_provider"] == "notion"
+    assert server.returncode == 0
 
 
 def assert_works(*command):
@@ -96,7 +123,11 @@ def test_pip_install(source):
     install("venv/bin/pip", "install", "--quiet", artifact("*.whl") if source == "wheel" else f"git+{ROOT.as_uri()}")
     assert_works("venv/bin/hostsense")
     example = first_example("packages/python/README.md", "python")
-    assert use_alone("venv/bin/python", "-c", example).splitlines()[:3] == ["Claude Code in cli", "blocked None", "[]"]
+    assert use(*alone("venv/bin/python", "-c", example)).splitlines()[:3] == [
+        "Claude Code in cli",
+        "blocked None",
+        "[]",
+    ]
 
 
 def test_npm_install():
@@ -104,8 +135,9 @@ def test_npm_install():
     Path("package.json").write_text("{}")
     install("npm", "install", "--no-audit", artifact("*.tgz"))
     assert_works("node_modules/.bin/hostsense")
+    assert_serves("node_modules/.bin/hostsense", "mcp")
     Path("example.mjs").write_text(first_example("packages/js/README.md", "js"))
-    assert "claude" in use_alone(NODE, "example.mjs").lower()
+    assert "claude" in use(*alone(NODE, "example.mjs")).lower()
 
 
 @pytest.mark.parametrize("source", ["crate", pytest.param("git", marks=pytest.mark.release)])
@@ -131,6 +163,19 @@ def test_the_plugin_archive():
         assert ".claude-plugin/plugin.json" in listing.namelist()
     install("unzip", "-q", archive)
     assert_works("skills/hostsense/scripts/hostsense")
+
+
+def test_the_bundle_for_claude_desktop():
+    mcpb = [NODE, ROOT / "packages/js/node_modules/.bin/mcpb"]
+    folder = Path("Claude Extensions").resolve()
+    use(*mcpb, "unpack", artifact("*.mcpb"), folder)
+    use(*mcpb, "validate", folder / "manifest.json")
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    assert artifact("*.mcpb").name == f"hostsense-{manifest['version']}.mcpb"
+    launch = manifest["server"]["mcp_config"]
+    args = [arg.replace("${__dirname}", str(folder)) for arg in launch["args"]]
+    assert args == [str(folder / manifest["server"]["entry_point"])]
+    assert_serves(launch["command"], *args)
 
 
 def test_bash_completes_commands_and_flags():

@@ -46,6 +46,8 @@ pub fn packages(project: &Project) -> Result<()> {
         ],
     )?;
     sh.copy_file(Path::new(JS_PACKAGE).join("dist/hostsense.mjs"), out)?;
+    let bundle = out.join(format!("hostsense-{VERSION}.mcpb"));
+    toolchains::npm(project, &["run", "mcpb", "--", &bundle.to_string_lossy()])?;
 
     cmd!(
         sh,

@@ -1,9 +1,10 @@
 // Writes dist/: the library, its types, the MCP server, and the rest of the command line in one file.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundledLicenses } from "./licenses.js";
 import { cores } from "./transpile.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -14,14 +15,16 @@ for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${name
 /** @type {import("esbuild").BuildOptions} */
 const common = { bundle: true, format: "esm", platform: "node", target: "node20", logLevel: "warning" };
 
-await build({
+const { metafile } = await build({
   ...common,
   entryPoints: { index: "src/index.ts", browser: "src/browser.ts", "hostsense-mcp": "src/mcp/index.ts" },
   define: { VERSION: JSON.stringify(version) },
   outdir: "dist",
   splitting: true,
   chunkNames: "chunk-[hash]",
+  metafile: true,
 });
+writeFileSync("dist/hostsense-mcp.licenses.txt", bundledLicenses(metafile));
 
 /** @type {import("esbuild").Plugin} */
 const fastStart = {

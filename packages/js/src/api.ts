@@ -11,10 +11,12 @@ import type {
   Options,
   Profile,
   RecoverOptions,
+  Snapshot,
   SpawnOptions,
   VetOptions,
 } from "./options.js";
 import { type Permits, records } from "./permits.js";
+import { record } from "./record.js";
 import type { Detection, Inventory, LaunchVerdict, Readiness, Response, Vetting } from "./reports.js";
 import { requireText, validate } from "./validate.js";
 
@@ -33,6 +35,8 @@ export interface Api {
   recover(step: string, error: string, options?: RecoverOptions): Response;
   /** Checks the result that an integration left at `path`, by the profile's rules. */
   vet(profile: Profile, integration: string, path: string, options?: VetOptions): Vetting;
+  /** The snapshot of all that a command line, such as `["check", "waggle"]`, reads. It holds no secrets. */
+  record(args: readonly string[], options?: Options): Snapshot;
 }
 
 type Export = (api: Root["api"], request: Wit.Request) => { json: string };
@@ -104,6 +108,13 @@ export function createApi(defaults: Capabilities): Api {
       if (objection === undefined) return vetting;
       requireText("vet", { "its validator's objection": objection });
       return submit(objection);
+    },
+
+    record(args, options = {}) {
+      if (!Array.isArray(args)) throw new HostsenseError("usage", "record needs an array of arguments");
+      for (const arg of args) requireText("record", { "each argument": arg });
+      validate("record", options);
+      return record(replace(defaults, options.host ?? {}), args, request(options));
     },
   };
 }

@@ -3,4 +3,4 @@ import { createApi } from "./api.js";
 
 export { HostsenseError } from "./error.js";
 export type * from "./types.js";
-export const { detect, plugins, check, spawn, ask, recover, vet } = createApi({});
+export const { detect, plugins, check, spawn, ask, recover, vet, record } = createApi({});

@@ -4,4 +4,4 @@ import { machine } from "./node/machine.js";
 
 export { HostsenseError } from "./error.js";
 export type * from "./types.js";
-export const { detect, plugins, check, spawn, ask, recover, vet } = createApi(machine);
+export const { detect, plugins, check, spawn, ask, recover, vet, record } = createApi(machine);

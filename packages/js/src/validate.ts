@@ -48,7 +48,7 @@ const vet: Record<keyof VetOptions, Rule> = {
   format: text,
   validator: ["a function", (value) => typeof value === "function"],
 };
-const calls = { detect: common, plugins: common, check, spawn, ask, recover, vet };
+const calls = { detect: common, plugins: common, check, spawn, ask, recover, vet, record: common };
 
 /** `values` holds a call's arguments by the names that an error gives them. */
 export function requireText(call: keyof typeof calls, values: Record<string, unknown>): void {

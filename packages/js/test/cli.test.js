@@ -29,12 +29,6 @@ test("the exit code is the component's", (t) => {
   );
 });
 
-test("mcp says where to get it", () => {
-  const { status, stdout, stderr } = run([process.execPath, cli, "mcp"]);
-  assert.deepEqual([status, stdout], [2, ""]);
-  assert.match(stderr, /native/);
-});
-
 test("real ancestors come from /proc, parent first", needsNamespaces, (t) => {
   const root = scratch(t, { inner: '"$@"; exit $?\n' });
   for (const name of ["claude", "codex", "odd) (name"]) symlinkSync(which("sh"), `${root}/${name}`);
@@ -112,7 +106,7 @@ test("a hook appends its exports, and exits 0 when it cannot", (t) => {
     const { status, stdout, stderr } = hook(file);
     assert.equal(status, 0);
     assert.match(stdout, /additionalContext/);
-    assert.match(stderr, /^error: cannot append to .*\n$/);
+    assert.match(stderr, /^warning: cannot append to .*\n$/);
   }
 });
 

@@ -3,8 +3,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from "nod
 import { join } from "node:path";
 import { test } from "node:test";
 import * as browser from "../dist/browser.js";
-import { check, detect, HostsenseError, plugins, spawn } from "../dist/index.js";
+import { ask, check, detect, HostsenseError, plugins, record, recover, spawn, vet } from "../dist/index.js";
 import { cli, isolated, needsNamespaces, output, readJson, repository, run, scratch } from "./support/index.js";
+import { machine } from "./support/internals.js";
 
 const empty = { schema: 1, os: "linux", cwd: "/project", env: { HOME: "/home/user" } };
 const two = ["mcp__notion__notion-search", "mcp__airtable__list_records"];
@@ -135,8 +136,69 @@ test("spawn starts the program only with probe", (t) => {
   assert.equal(spawn("claude", { host, probe: true }).version, "2.1.60");
 });
 
-test("a working directory deleted between calls is unknown, not remembered", async (t) => {
-  const { machine } = await import("./support/internals.js");
+test("a profile's command runs only with allowRun, and a key file gives only the presence of a key", (t) => {
+  const root = scratch(t, { tool: '#!/bin/sh\n: >"$0.ran"\n', ".env": "API_URL=private-value\n" });
+  const source = `name = "demo"
+    facts.has-url = { dotenv = ".env", key = "API_URL" }
+    check = [{ id = "tool", require = { run = ["tool"] } }]`;
+  const host = { ...nobody, env: { HOME: root, PATH: root }, fs: { ...machine.fs, cwd: () => root } };
+  const refused = check({ source }, { host });
+  assert.deepEqual(
+    [refused.needs, refused.facts, existsSync(`${root}/tool.ran`)],
+    [["run"], { "has-url": true }, false],
+  );
+  assert.doesNotMatch(JSON.stringify(refused), /private-value/);
+  assert.equal(check({ source }, { host, allowRun: true }).status, "ready");
+  assert.equal(existsSync(`${root}/tool.ran`), true);
+});
+
+test("ask and recover hand a question back, and take an answer or the default", () => {
+  const snapshot = { ...empty, env: { CLAUDECODE: "1" } };
+  const choices = ["a", { id: "b", label: "Second", description: "The other one" }];
+  const { question } = ask("Which?", choices, { id: "pick", snapshot });
+  assert.deepEqual(
+    question.choices.map(({ label }) => label),
+    ["a", "Second"],
+  );
+  assert.equal(ask("Which?", choices, { id: "pick", snapshot, answers: { pick: "b" } }).answer, "b");
+  const failed = recover("build", "no compiler", { suggestion: "install one", previousFixes: ["retry"], snapshot });
+  assert.match(JSON.stringify(failed.question), /no compiler.*install one/);
+  const { answer, answered_by } = recover("build", "no compiler", { default: "skip", prompting: "off", snapshot });
+  assert.deepEqual([answer, answered_by], ["skip", "default"]);
+});
+
+test("vet reads the files that it is given, and shows the validator only what passed", (t) => {
+  const papers = ["a", "b"].map((name) => ({ title: `Paper ${name}`, doi: `10.1/${name}` }));
+  const root = scratch(t, { found: JSON.stringify(papers), known: JSON.stringify(papers.slice(1)), broken: "{" });
+  const vetted = (name, options) =>
+    vet("scientific-paper-writer", "research-lookup", `${root}/${name}`, { explain: true, ...options });
+  const { accepted, duplicates } = vetted("found", { against: `${root}/known`, validator: () => undefined });
+  assert.deepEqual([accepted, duplicates], [true, 1]);
+  assert.match(vetted("found", { validator: () => "it is retracted" }).reason, /it is retracted/);
+  assert.equal(vetted("broken", { validator: assert.fail }).accepted, false);
+});
+
+test("a recording replays to the same report, and holds no secret", (t) => {
+  const root = scratch(t, { ".claude/skills/notes/SKILL.md": "---\nname: notes\n---\n" });
+  const env = { HOME: root, CLAUDECODE: "1", ANTHROPIC_API_KEY: "planted-secret" };
+  const options = { host: { ...nobody, env, fs: { ...machine.fs, cwd: () => root } }, tools: [two[0]] };
+  const snapshot = record(["check", "agentic-tasks"], options);
+  assert.deepEqual(check("agentic-tasks", { snapshot }), check("agentic-tasks", options));
+  assert.deepEqual(plugins({ snapshot: record(["plugins"], options) }), plugins(options));
+  assert.doesNotMatch(JSON.stringify(record(["spawn", "claude"], options)), /planted-secret/);
+});
+
+test("record takes a snapshot, a world and deny, and never reads standard input", () => {
+  const agent = (options) => detect({ snapshot: browser.record(["detect"], options) }).agent?.id;
+  const snapshot = { ...empty, env: { GEMINI_CLI: "1" } };
+  const agents = [{ snapshot }, { snapshot, deny: ["env"] }, { as: "cowork" }].map(agent);
+  assert.deepEqual(agents, ["gemini-cli", undefined, "cowork"]);
+  const read = [];
+  browser.record(["hook"], { host: { readInput: (path) => read.push(path) } });
+  assert.deepEqual(read, []);
+});
+
+test("a working directory deleted between calls is unknown, not remembered", (t) => {
   const folder = join(scratch(t), "gone");
   const previous = process.cwd();
   mkdirSync(folder);
@@ -160,6 +222,12 @@ test("a wrong call is a typed error that names the cause", () => {
     ["usage", /answers must be/, () => check("waggle", { answers: { provider: 1 } })],
     ["usage", /needs a profile/, () => check()],
     ["usage", /needs a program/, () => spawn()],
+    ["usage", /array of choices/, () => ask("Which?")],
+    ["usage", /string as error/, () => recover("build")],
+    ["usage", /array of arguments/, () => record("detect")],
+    ["usage", /`mcp` cannot be recorded/, () => record(["mcp"])],
+    ["usage", /cannot be recorded/, () => record(["--help"])],
+    ["snapshot", /./, () => record(["detect"], { snapshot: "{" })],
   ];
   for (const [kind, message, call] of wrong) {
     assert.throws(call, HostsenseError);

@@ -117,7 +117,8 @@ test("in simulated Cowork, each answer leads to the next step", needsNamespaces,
     assert.deepEqual([status, stderr], [0, ""]);
     return stdout;
   };
-  const names = "--tools mcp__notion__notion-search --skills waggle-notion:notion-provider,waggle-sqlite:sqlite-provider";
+  const names =
+    "--tools mcp__notion__notion-search --skills waggle-notion:notion-provider,waggle-sqlite:sqlite-provider";
   assert.match(check(names), /Next: ask the user, then run this again with --answer provider=ID/);
   assert.match(check(`${names} --answer provider=notion`), /ready.*Load: "waggle-notion:notion-provider"/s);
   assert.match(check(`${names} --answer provider=sqlite`), /^waggle: blocked/);

@@ -71,7 +71,8 @@ function isOurs(error: unknown): error is HostsenseError {
 
 function complain(error: unknown, asJson: boolean): void {
   const { kind, message, hint } = isOurs(error) ? error : explain(error);
-  if (asJson && kind === "sandbox" && isOurs(error)) write(STDOUT, json({ error: { kind, message, hint }, warnings: [] }));
+  if (asJson && kind === "sandbox" && isOurs(error))
+    write(STDOUT, json({ error: { kind, message, hint }, warnings: [] }));
   else write(STDERR, `error: ${message}${hint ? `\n hint: ${hint}` : ""}\n`);
 }
 

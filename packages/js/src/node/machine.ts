@@ -2,7 +2,7 @@ import type { Host } from "../host.js";
 import { files } from "./files.js";
 import { readInput } from "./input.js";
 import { sleep } from "./io.js";
-import { ancestors } from "./processes.js";
+import { ancestors } from "./processes/index.js";
 import { probe, run } from "./programs.js";
 import { readLine, terminal } from "./terminal.js";
 

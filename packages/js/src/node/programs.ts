@@ -1,8 +1,9 @@
-// The only place that starts a program.
+// Starts the programs that the component asks for.
 import { limits } from "../grants.js";
 import type { Probed } from "../host.js";
 import { builtin } from "./builtins.js";
-import { cause } from "./io.js";
+import { cause, errorCode } from "./io.js";
+import { descendants, listProcesses } from "./processes/powershell.js";
 
 export function probe(program: string, args: string[]): Probed {
   return start(program, args, { timeout: limits.probe_ms, outputBytes: limits.probe_output_bytes });
@@ -21,6 +22,7 @@ interface Bounds {
 /** Gives the program no input, and ends it and its children after `timeout`. */
 export function start(program: string, args: string[], { timeout, outputBytes, cwd }: Bounds): Probed {
   const ownGroup = process.platform !== "win32";
+  const started = Date.now();
   const { pid, status, stdout, error } = builtin("node:child_process").spawnSync(program, args, {
     ...{ detached: ownGroup }, // spawnSync takes this option, though its types leave it out.
     stdio: ["ignore", "pipe", "ignore"],
@@ -31,10 +33,16 @@ export function start(program: string, args: string[], { timeout, outputBytes, c
     windowsHide: true,
   });
   if (!pid) throw new Error(cause(error), { cause: error });
-  try {
-    if (ownGroup) process.kill(-pid, "SIGKILL");
-  } catch {
-    // It left no children behind.
-  }
+  if (ownGroup) kill(-pid);
+  // Windows has no process groups, and its list of processes is too slow to read after every command.
+  else if (errorCode(error) === "ETIMEDOUT") descendants(listProcesses(), { pid, started }).forEach(kill);
   return { code: status ?? undefined, output: stdout.toString("utf8", 0, outputBytes) };
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended already.
+  }
 }

@@ -2,7 +2,7 @@
 import type { Reply } from "../host.js";
 import { builtin, fs } from "./builtins.js";
 import { errorCode, isTerminal, whenReady, withFile, writeAll } from "./io.js";
-import { inForeground } from "./processes.js";
+import { inForeground } from "./processes/proc.js";
 
 const LINE_BYTES = 4096;
 const [INPUT, OUTPUT] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\\CONOUT$"] : ["/dev/tty", "/dev/tty"];

@@ -2,10 +2,19 @@
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const modules = ["imports/index", "permits", "node/machine", "node/programs", "cli/markers", "cli/replace"];
+const modules = [
+  "imports/index",
+  "permits",
+  "node/machine",
+  "node/programs",
+  "cli/markers",
+  "cli/replace",
+  "mcp/tools",
+];
+const namespaces = ["ps", "powershell"].map((name) => `export * as ${name} from "./node/processes/${name}.js";`);
 const { outputFiles } = await build({
   stdin: {
-    contents: modules.map((name) => `export * from "./${name}.js";`).join("\n"),
+    contents: [...modules.map((name) => `export * from "./${name}.js";`), ...namespaces].join("\n"),
     resolveDir: fileURLToPath(new URL("../../src", import.meta.url)),
   },
   bundle: true,
@@ -14,6 +23,5 @@ const { outputFiles } = await build({
   write: false,
 });
 
-export const { imports, commandPermits, machine, probe, start, mark, isMarked, replace } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
-);
+export const { imports, commandPermits, machine, probe, start, mark, isMarked, replace, callPermits, ps, powershell } =
+  await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);

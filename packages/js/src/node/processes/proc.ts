@@ -1,8 +1,8 @@
-// What /proc tells of running programs. Node has no other way to ask, short of starting one.
-import { limits } from "../grants.js";
-import type { Ancestor } from "../host.js";
-import { fs } from "./builtins.js";
-import { readUpTo, withFile } from "./io.js";
+// What Linux's /proc tells of running programs.
+import { limits } from "../../grants.js";
+import type { Ancestor } from "../../host.js";
+import { fs } from "../builtins.js";
+import { readUpTo, withFile } from "../io.js";
 
 const STAT_BYTES = 256;
 
