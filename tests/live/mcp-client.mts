@@ -1,10 +1,10 @@
-// `node mcp-client.mts PROTOCOL REPLY` has `hostsense mcp` put one question to the official client, answers the form
-// with REPLY, and prints what happened. test_mcp_client.py judges it.
+// `node mcp-client.mts PROTOCOL REPLY SERVER...` has our server put one question to the official client, answers the
+// form with REPLY, and prints what happened. test_mcp_client.py judges it.
 
 import { Client, type ElicitResult } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-const [protocol, reply] = process.argv.slice(2);
+const [protocol, reply, command, ...args] = process.argv.slice(2);
 const question = {
   id: "store",
   text: "Which store?",
@@ -39,12 +39,12 @@ client.setRequestHandler("elicitation/create", async ({ params }, context): Prom
 });
 
 const limit = reply === "silence" ? ["--elicitation-timeout", "1"] : [];
-await client.connect(new StdioClientTransport({ command: "hostsense", args: ["mcp", ...limit] }));
+await client.connect(new StdioClientTransport({ command, args: [...args, ...limit] }));
 
 // Once it has listed the tools, the client checks each result against the tool's output schema.
 const { tools } = await client.listTools();
-const call = async (name: string, args: Record<string, unknown>) =>
-  (await client.callTool({ name, arguments: args })).structuredContent;
+const call = async (name: string, input: Record<string, unknown>) =>
+  (await client.callTool({ name, arguments: input })).structuredContent;
 
 const asked = await call("ask", question);
 const resumed = await call("ask", { ...question, answer: "notion" });

@@ -5,7 +5,7 @@ import os
 import sys
 
 from rig import isolation, packages, runner
-from rig.paths import BINARY
+from rig.paths import BINARY, NODE_BUNDLE
 
 # A client spends part of each session waiting, so one more test than there are cores keeps them busy.
 _JOBS = (os.cpu_count() or 1) + 1
@@ -57,6 +57,8 @@ def main() -> int:
         return int(required)
     if not BINARY.is_file():
         parser.error(f"{BINARY} does not exist. Run `cargo build --release`, or set HOSTSENSE_BIN.")
+    if not NODE_BUNDLE.is_file():
+        parser.error(f"{NODE_BUNDLE} does not exist. Run `npm ci` and `npm run build` in packages/js.")
     if not (tests := runner.discover(options.k)):
         parser.error(f"no test's name holds {' or '.join(options.k)}")
     try:

@@ -1,11 +1,9 @@
 """Hooks speak once, and in each client's own format."""
 
-import sys
-
+from rig import mcp_servers
 from rig.case import LiveTest
 from rig.clients import CLAUDE, COPILOT
 from rig.files import update_json, write
-from rig.paths import LIVE
 from rig.transcript import strings
 
 NEEDS_A_TOOL = 'name = "notes"\n[[check]]\nid = "tool"\nrequire = { tool = "wiki-search" }\n'
@@ -15,9 +13,8 @@ NEEDS_A_FILE = 'name = "demo"\n[[check]]\nid = "marker"\nrequire = { file = "mar
 class ClaudeCode(LiveTest):
     def test_a_later_hook_settles_a_waiting_profile_once(self) -> None:
         write(self.box.project / "notes.toml", NEEDS_A_TOOL)
-        server = [sys.executable, str(LIVE / "tool_server.py"), "wiki-search"]
         hooks = dict.fromkeys(("SessionStart", "PreToolUse"), "hostsense hook notes.toml")
-        self.box.add(CLAUDE, {"wiki": server}, hooks)
+        self.box.add(CLAUDE, {"wiki": mcp_servers.offering("wiki-search")}, hooks)
         run = self.box.play(CLAUDE, *(CLAUDE.shell(f"touch {name}") for name in "abc"))
         conversation = "\n".join(strings(run.requests[-1]))
         self.assertEqual([conversation.count(f"notes: {status}") for status in ("needs-input", "ready")], [1, 1])

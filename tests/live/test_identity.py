@@ -5,9 +5,9 @@ import shlex
 from rig import clients, packages
 from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, CODEX, OPENCODE, UNSANDBOXED_CODEX
+from rig.mcp_servers import OURS
 from rig.transcript import first_object
 
-SERVER = {"hostsense": ["hostsense", "mcp"]}
 QUESTION = {"id": "store", "text": "Which store?", "options": [{"id": "notion"}, {"id": "sqlite"}]}
 
 
@@ -18,10 +18,16 @@ def identity(report):
 @for_each({client.name: client for client in clients.ALL})
 class Named(LiveTest):
     def check_in_each_role(self, client):
+        self.assert_named(client, OURS["native"])
+
+    def test_by_the_node_server_in_claude(self):
+        self.assert_named(CLAUDE, OURS["node"])
+
+    def assert_named(self, client, server):
         events = ("SessionStart", client.before_tool) if client.before_tool else ()
         context = """printf '{"hook_input": %s}' "$(cat)" | """
         hooks = {event: context + self.box.reporter("detect --context -", event) for event in events}
-        self.box.add(client, SERVER, hooks)
+        self.box.add(client, {"hostsense": server}, hooks)
         # The shell call comes first: in its turn, a client that connects in the background can do so.
         detecting = [client.shell(self.box.reporter("detect")), *client.mcp("hostsense", "detect", {})]
         asking = [*detecting, *client.mcp("hostsense", "ask", QUESTION)]

@@ -1,19 +1,22 @@
-"""`hostsense mcp` with the official TypeScript client, which opens with `initialize` or speaks 2026-07-28."""
+"""Each MCP server with the official TypeScript client, which opens with `initialize` or speaks 2026-07-28."""
 
 import json
+import shlex
 import shutil
 
 from rig import packages
 from rig.case import LiveTest, for_each
+from rig.mcp_servers import OURS
 from rig.paths import LIVE
 
+PROTOCOLS = ("initialize", "2026-07-28")
 
-@for_each({"initialize": "initialize", "2026_07_28": "2026-07-28"})
-class OfficialClient(LiveTest):
-    def converse(self, protocol, reply):
+
+class OfficialClientTest(LiveTest):
+    def converse(self, server, protocol, reply):
         shutil.copy(LIVE / "mcp-client.mts", self.box.project)
         (self.box.project / "node_modules").symlink_to(packages.modules("mcp-client"))
-        seen = json.loads(self.box.shell(f"node mcp-client.mts {protocol} {reply}"))
+        seen = json.loads(self.box.shell(shlex.join(["node", "mcp-client.mts", protocol, reply, *server])))
         self.assertEqual(len(seen["forms"]), 1, "one form for the question, and none for a call with an answer")
         self.assertEqual(seen["resumed"]["answer"], "notion")
         return seen
@@ -21,23 +24,26 @@ class OfficialClient(LiveTest):
     def assert_handed_back(self, report):
         self.assertEqual((report["status"], report["answer"], report["question"]["id"]), ("needs-input", None, "store"))
 
-    def check_elicitation_round_trip(self, protocol):
-        seen = self.converse(protocol, "sqlite")
+
+@for_each({f"{host}_{protocol}": (server, protocol) for host, server in OURS.items() for protocol in PROTOCOLS})
+class OfficialClient(OfficialClientTest):
+    def check_form_is_answered_and_every_result_fits_its_schema(self, setting):
+        seen = self.converse(*setting, "sqlite")
         for text in ("Which store?", "Notion", "SQLite"):
             self.assertIn(text, json.dumps(seen["forms"]))
         self.assertEqual(seen["asked"]["answer"], "sqlite")
-
-    def check_decline_returns_the_question(self, protocol):
-        self.assert_handed_back(self.converse(protocol, "decline")["asked"])
-
-    def check_every_result_fits_its_schema(self, protocol):
-        seen = self.converse(protocol, "sqlite")
         self.assertCountEqual(seen["tools"], ["ask", *seen["reports"]])
         self.assertEqual({report["schema"] for report in seen["reports"].values()}, {1})
         self.assertEqual(seen["reports"]["detect"]["ask"], "elicitation")
 
-    def test_time_out_withdraws_the_form_and_returns_the_question(self):
+    def check_decline_returns_the_question(self, setting):
+        self.assert_handed_back(self.converse(*setting, "decline")["asked"])
+
+
+@for_each(OURS)
+class OfficialClientThatNeverAnswers(OfficialClientTest):
+    def check_time_out_withdraws_the_form_and_returns_the_question(self, server):
         """Under 2026-07-28 the server never waits, so it has no time-out."""
-        seen = self.converse("initialize", "silence")
+        seen = self.converse(server, "initialize", "silence")
         self.assert_handed_back(seen["asked"])
         self.assertTrue(seen["withdrawn"])

@@ -2,22 +2,21 @@
 
 import re
 import shlex
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from rig import transcript
+from rig import mcp_servers, transcript
 from rig.box import Run, succeeded
 from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, CODEX, GEMINI, Client
 from rig.files import write
-from rig.paths import CHECKOUT, LIVE
+from rig.paths import CHECKOUT
 from rig.plugins import install, open_market, plugin
 from rig.replies import Call
 
 SKILL = "---\nname: tasks\ndescription: Picks the task store.\n---\n"
 NOTION_TOOLS = ["notion-search", "notion-fetch"]
-NOTION = {"notion": [sys.executable, str(LIVE / "tool_server.py"), *NOTION_TOOLS]}
+NOTION = {"notion": mcp_servers.offering(*NOTION_TOOLS)}
 ALLOW = '{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}'
 INVOKE = Call("Skill", {"skill": "tasks"})
 

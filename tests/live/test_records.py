@@ -1,36 +1,39 @@
 """With no tool list given, `check` learns the model's tools from the record that the real client is writing."""
 
 import json
-import sys
 
 from rig import transcript
 from rig.box import succeeded
 from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, CODEX
 from rig.files import write
-from rig.paths import BINARY, LIVE
+from rig.mcp_servers import OURS, offering
 
 CHECK = "check agentic-tasks"
 PRIVATE = "words-of-the-conversation"
-
-
-def server(*tools):
-    return [sys.executable, str(LIVE / "rig/toolbox.py"), *tools]
-
-
-NOTION = {"notion": server("notion-search")}
+NOTION = {"notion": offering("notion-search")}
 
 
 def summary(report):
     return report["status"], report["active_provider"], report["needs"]
 
 
-@for_each({"deferred": "true", "sent_in_full": "false"})
-class ClaudeRecord(LiveTest):
+class ClaudeRecordTest(LiveTest):
     def setUp(self):
         super().setUp()
         self.box.env |= {"CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "60000", "ENABLE_TOOL_SEARCH": "true"}
 
+
+@for_each(OURS)
+class ClaudeRecordOverMcp(ClaudeRecordTest):
+    def check_server_finds_the_tools(self, server):
+        self.box.add(CLAUDE, {**NOTION, "hostsense": server})
+        run = self.box.play(CLAUDE, *CLAUDE.mcp("hostsense", "check", {"profile": "agentic-tasks"}))
+        self.assertEqual(summary(transcript.first_object(run.results()[-1])), ("ready", "notion", []))
+
+
+@for_each({"deferred": "true", "sent_in_full": "false"})
+class ClaudeRecord(ClaudeRecordTest):
     def check_shell_finds_the_tools(self, tool_search):
         self.box.env["ENABLE_TOOL_SEARCH"] = tool_search
         self.box.add(CLAUDE, {**NOTION, "airtable": ["false"]})
@@ -49,11 +52,6 @@ class ClaudeRecord(LiveTest):
         self.box.add(CLAUDE, NOTION, {"PreToolUse": script})
         report = self.box.report(self.box.play(CLAUDE, CLAUDE.shell("true")))
         self.assertEqual(summary(report), ("ready", "notion", []), report["checks"])
-
-    def test_mcp_server_finds_the_tools(self):
-        self.box.add(CLAUDE, {**NOTION, "hostsense": [str(BINARY), "mcp"]})
-        run = self.box.play(CLAUDE, *CLAUDE.mcp("hostsense", "check", {"profile": "agentic-tasks"}))
-        self.assertEqual(summary(transcript.first_object(run.results()[-1])), ("ready", "notion", []))
 
     def test_skill_that_no_folder_shows(self):
         self.box.add(CLAUDE)
@@ -85,8 +83,8 @@ class CodexRecord(LiveTest):
         return self.box.report(succeeded(self.box.run([*CODEX.argv(), "--model", "gpt-5.5"], {"main": calls})))
 
     def test_listed_server_settles_the_provider(self):
-        self.assertEqual(summary(self.report_with({"airtable": server("list_records")})), ("ready", "airtable", []))
+        self.assertEqual(summary(self.report_with({"airtable": offering("list_records")})), ("ready", "airtable", []))
 
     def test_another_server_may_hold_a_rival(self):
-        report = self.report_with({"airtable": server("list_records"), "work": server("notion-search")})
+        report = self.report_with({"airtable": offering("list_records"), "work": offering("notion-search")})
         self.assertEqual(summary(report), ("needs-input", None, ["tools"]))

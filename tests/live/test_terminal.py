@@ -4,9 +4,10 @@ import json
 import sys
 
 from rig.box import succeeded
-from rig.case import LiveTest
+from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, KEY
 from rig.files import update_json
+from rig.mcp_servers import OURS
 from rig.paths import LIVE
 from rig.transcript import first_object, prompt_for
 
@@ -14,9 +15,10 @@ RIGHT, DOWN, SPACE, ENTER = "\x1b[C", "\x1b[B", " ", "\r"
 QUESTION = {"text": "Which store?", "options": [{"id": "notion", "label": "Notion"}, {"id": "sql", "label": "SQLite"}]}
 
 
+@for_each(OURS)
 class Attended(LiveTest):
-    def test_shell_leaves_the_terminal_alone_and_mcp_shows_a_form(self):
-        self.box.add(CLAUDE, {"hostsense": ["hostsense", "mcp"]})
+    def check_shell_leaves_the_terminal_alone_and_mcp_shows_a_form(self, server):
+        self.box.add(CLAUDE, {"hostsense": server})
         past_the_welcome = {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [KEY]},
