@@ -105,7 +105,11 @@ impl Catalog {
     pub fn report(&self, client: &dyn Client, at: &Place) -> Inventory {
         let servers = self.servers(client, at);
         let usable = self.skills.iter().filter(|it| it.fault.is_none());
-        let is_certain = self.other_plugins.is_none() && self.other_skills.is_none();
+        // The client may load such a skill, and it is not in the list.
+        let mut faults = self.skills.iter().filter_map(|it| it.fault.as_ref());
+        let has_unread_skill = faults.any(Fault::is_unread);
+        let is_certain =
+            self.other_plugins.is_none() && self.other_skills.is_none() && !has_unread_skill;
         Inventory {
             schema: SCHEMA,
             agent: at.detected.agent_id().unwrap_or(client.id()).into(),
