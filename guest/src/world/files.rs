@@ -89,6 +89,19 @@ impl Machine<'_> {
         self.locate(path).ok().map(|located| located.real)
     }
 
+    /// [`Self::real_path`], of a path that a recording must not name, such as another project's.
+    pub fn unrecorded_real_path(&self, path: &str) -> Option<String> {
+        let Some(recording) = &self.recording else {
+            return self.real_path(path);
+        };
+        // A folder that was remembered meanwhile would never be recorded, so those go back too.
+        let (noted, folders) = (recording.take(), self.files.folders.take());
+        let real = self.real_path(path);
+        recording.replace(noted);
+        self.files.folders.replace(folders);
+        real
+    }
+
     pub fn exists(&self, path: &str) -> bool {
         self.locate(path).is_ok()
     }

@@ -50,10 +50,14 @@ pub fn holds_start(at: &Place, folder: &str) -> bool {
     let Some(start) = &at.project.start else {
         return false;
     };
-    // Other projects' folders need not be within our reach.
-    let real = |path: &str| machine.unwatched(|| machine.real_path(path));
-    paths.within(start, folder)
-        || real(start)
-            .zip(real(folder))
-            .is_some_and(|(start, folder)| paths.within(&start, &folder))
+    let holds_real_start = |real: Option<String>| {
+        let both = machine.real_path(start).zip(real);
+        both.is_some_and(|(start, folder)| paths.within(&start, &folder))
+    };
+    // Other projects' folders need not be within our reach, and only one that counts is looked at for the recording.
+    let holds_by_links = || {
+        holds_real_start(machine.unrecorded_real_path(folder))
+            && holds_real_start(machine.real_path(folder))
+    };
+    paths.within(start, folder) || machine.unwatched(holds_by_links)
 }
