@@ -82,6 +82,30 @@ impl Client for Claude {
         skills::find(at, loaded)
     }
 
+    fn built_in_skills(&self) -> &'static [&'static str] {
+        &[
+            "batch",
+            "claude-api",
+            "code-review",
+            "dataviz",
+            "debug",
+            "deep-research",
+            "doctor",
+            "fewer-permission-prompts",
+            "init",
+            "keybindings-help",
+            "loop",
+            "plugin-authoring",
+            "run",
+            "run-skill-generator",
+            "security-review",
+            "simplify",
+            "update-config",
+            "verify",
+            "workflow-authoring",
+        ]
+    }
+
     fn unprefixed_tool_separator(&self) -> Option<char> {
         None
     }
