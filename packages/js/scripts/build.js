@@ -34,7 +34,10 @@ const fastStart = {
     onResolve({ filter: /\/cores\.js$/ }, () => ({ path: resolve("src/cli/cores.ts") }));
   },
 };
-const coreComments = Object.entries(cores).map(([name, base64]) => `// ${name} ${base64}`);
+// The guest's own module is by far the longest. It goes last, so that no search has to pass it.
+const coreComments = Object.entries(cores)
+  .sort(([, one], [, other]) => one.length - other.length)
+  .map(([name, base64]) => `// ${name} ${base64}\n`);
 
 await build({
   ...common,
@@ -42,7 +45,7 @@ await build({
   outfile: "dist/hostsense.mjs",
   plugins: [fastStart],
   minify: true,
-  footer: { js: coreComments.join("\n") },
+  footer: { js: `function embeddedCores() {\n${coreComments.join("")}}` },
   banner: { js: `#!/usr/bin/env node\n// hostsense ${version}, ${license}. Generated: do not edit.` },
 });
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, symlinkSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { parse, print } from "@bytecodealliance/jco";
 import {
   cli,
   grants,
@@ -120,6 +121,25 @@ test("a component that cannot run is exit 2 with the cause, and exit 0 for a hoo
     assert.match(stderr, /^error: .+\n$/);
     assert.equal(run([process.execPath, file, "hook"], { cwd }).status, 0);
   }
+});
+
+test("a call that the sandbox stops is an error object under --json, and never fails a hook", async (t) => {
+  const source = readFileSync(cli, "utf8");
+  const [core] = /(?<=\n\/\/ bindings\.core\.wasm ).*/.exec(source);
+  // Enough fuel to pass the arguments in, and too little to answer.
+  const text = (await print(Buffer.from(core, "base64"))).replace(
+    `i64.const ${grants.limits.fuel})`,
+    "i64.const 2000)",
+  );
+  const starved = Buffer.from(await parse(text)).toString("base64");
+  const cwd = scratch(t, { "starved.mjs": source.split(core).join(starved) });
+  const starve = (...args) => run([process.execPath, "starved.mjs", ...args, "--deny", "process"], { cwd });
+
+  const { status, stdout } = starve("detect", "--json");
+  assert.deepEqual([status, JSON.parse(stdout).error.kind], [2, "sandbox"]);
+  assert.match(starve("detect").stderr, /^error: the sandbox stopped the call/);
+  const hook = starve("--json", "--gate", "Bash", "hook");
+  assert.deepEqual([hook.status, hook.stdout], [0, ""]);
 });
 
 const LIMITED = [which("sh"), "-c", 'ulimit -v 1048576 && exec "$@"', "sh"];

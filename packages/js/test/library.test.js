@@ -92,7 +92,9 @@ test("every capability can be replaced, by a class too", () => {
     terminal() {
       return false;
     }
-    fs = memoryFiles({ "/home/user/.agents/skills/notes/SKILL.md": "---\nname: notes\nversion: 2.0.0\n---\n" });
+    fs = memoryFiles({
+      "/home/user/.agents/skills/notes/SKILL.md": "---\nname: notes\ndescription: Notes\nversion: 2.0.0\n---\n",
+    });
   }
   for (const entry of [{ detect, plugins }, browser]) {
     const host = new Embedder();
@@ -243,7 +245,10 @@ test("the browser entry knows nothing of this machine", (t) => {
 });
 
 test("examples/node reads this machine", needsNamespaces, (t) => {
-  const skill = (name) => [`.claude/plugins/cache/shop/waggle-${name}/1.0.0/.claude-plugin/plugin.json`, "{}"];
+  const skill = (name) => [
+    `.claude/plugins/cache/shop/waggle-${name}/1.0.0/.claude-plugin/plugin.json`,
+    `{"name": "waggle-${name}"}`,
+  ];
   const home = scratch(t, Object.fromEntries([skill("sqlite"), skill("turso")]));
   const example = (...args) => {
     const command = [...isolated, process.execPath, join(repository, "examples/node/preflight.mjs"), ...args];

@@ -6,7 +6,6 @@ import { builtin, fs } from "../node/builtins.js";
 import { cause, errorCode, isTerminal, withFile, writeAll } from "../node/io.js";
 import { machine } from "../node/machine.js";
 import { mayBeCommand } from "../permits.js";
-import { program } from "./cores.js";
 import { isMarked, mark } from "./markers.js";
 import { quote } from "./quote.js";
 import { replace } from "./replace.js";
@@ -23,7 +22,10 @@ const ENGINE_FLAGS = "--wasm-lazy-validation --wasm-tiering-budget=200000000";
 const host = {
   ...machine,
   markers: { mark, isMarked },
-  packing: { ownProgram: () => ({ name: "hostsense.mjs", bytes: program }), writeFile: replace },
+  packing: {
+    ownProgram: () => ({ name: "hostsense.mjs", bytes: fs.readFileSync(new URL(import.meta.url)) }),
+    writeFile: replace,
+  },
 };
 
 function write(descriptor: number, text: string): void {
