@@ -104,20 +104,23 @@ fn literal(key: &str, value: &Value) -> Result<String> {
 fn grants() -> Result<String> {
     let grants: serde_json::Value =
         serde_json::from_str(&fs::read_to_string("../wit/grants.json")?)?;
-    let mut code = String::new();
+    let mut code = format!(
+        "pub const SECRET_VARIABLES: &[&str] = &{};",
+        grants["secret_variables"]
+    );
     for name in [
-        "secret_variables",
         "credential_files",
         "key_files",
-        "record_files",
         "program_files",
         "batch_files",
     ] {
+        let patterns: Vec<String> = serde_json::from_value(grants[name].clone())?;
+        let split: Vec<Vec<&str>> = patterns.iter().map(|it| it.split('/').collect()).collect();
+        let slices = format!("{split:?}").replace('[', "&[");
         writeln!(
             code,
-            "pub const {}: &[&str] = &{};",
-            name.to_uppercase(),
-            grants[name]
+            "pub const {}: PathPatterns = {slices};",
+            name.to_uppercase()
         )?;
     }
     for (name, limit) in grants["limits"].as_object().ok_or("no limits")? {

@@ -1,6 +1,8 @@
-//! The typed calls: the only way into the engine. `wit/world.wit` documents their arguments.
+//! The typed calls: the only way into the engine, and the only way out, where secrets are masked. `wit/world.wit`
+//! documents their arguments.
 
 use serde_json::Value;
+use traversable::TraversableMut;
 
 use crate::facts::Facts;
 use crate::model::{
@@ -11,7 +13,7 @@ use crate::model::{
 use crate::world::builtin::BuiltIn;
 use crate::world::host::{Host, World};
 use crate::world::{Machine, Snapshot};
-use crate::{commands, profile};
+use crate::{commands, profile, secrets};
 
 pub use crate::commands::profiles::SCHEMA as PROFILE_SCHEMA;
 pub use crate::profile::built_in_names as built_in_profiles;
@@ -19,38 +21,39 @@ pub use crate::world::builtin::NAMES as WORLDS;
 pub use crate::world::read_text;
 
 pub fn detect(host: &dyn Host, request: &Request) -> Result<Detection> {
-    Scene::open(host, request)?.run(|facts| Ok(facts.detected.report.clone()))
+    Scene::open(host, request)?.report(|facts| Ok(facts.detected.report.clone()))
 }
 
 pub fn is(host: &dyn Host, what: &str, request: &Request) -> Result<Identity> {
-    Scene::open(host, request)?.run(|facts| commands::is::is(facts, what))
+    Scene::open(host, request)?.report(|facts| commands::is::is(facts, what))
 }
 
 pub fn plugins(host: &dyn Host, request: &Request) -> Result<Inventory> {
-    Scene::open(host, request)?.run(|facts| Ok(commands::plugins(facts)))
+    Scene::open(host, request)?.report(|facts| Ok(commands::plugins(facts)))
 }
 
 pub fn check(host: &dyn Host, chosen: &ChosenProfile, request: &Request) -> Result<Readiness> {
-    Scene::open(host, request)?.run(|facts| {
+    Scene::open(host, request)?.report(|facts| {
         commands::check::check(facts, host, &profile::load(host, chosen)?, chosen, request)
     })
 }
 
 pub fn spawn(host: &dyn Host, launch: &Launch, request: &Request) -> Result<LaunchVerdict> {
-    Scene::open(host, request)?.run(|facts| commands::spawn::spawn(facts, host, launch, request))
+    Scene::open(host, request)?.report(|facts| commands::spawn::spawn(facts, host, launch, request))
 }
 
 pub fn ask(host: &dyn Host, inquiry: Inquiry, request: &Request) -> Result<Response> {
-    Scene::open(host, request)?.run(|facts| commands::ask::ask(facts, host, inquiry, request))
+    Scene::open(host, request)?.report(|facts| commands::ask::ask(facts, host, inquiry, request))
 }
 
 pub fn recover(host: &dyn Host, failure: &Failure, request: &Request) -> Result<Response> {
-    Scene::open(host, request)?.run(|facts| commands::ask::recover(facts, host, failure, request))
+    Scene::open(host, request)?
+        .report(|facts| commands::ask::recover(facts, host, failure, request))
 }
 
 pub fn hook(host: &dyn Host, hook: &Hook, request: &Request) -> Result<HookReply> {
     let scene = Scene::open(host, request)?.with_hook_input();
-    scene.run(|facts| Ok(commands::hook::hook(facts, host, hook, request)))
+    scene.report(|facts| Ok(commands::hook::hook(facts, host, hook, request)))
 }
 
 /// The snapshot of all that answering `query` reads.
@@ -70,7 +73,7 @@ pub fn vet(
     request: &Request,
 ) -> Result<Vetting> {
     let profile = profile::load(host, chosen)?;
-    commands::vet::vet(host, &profile, submission, request.explain)
+    commands::vet::vet(host, &profile, submission, request.explain).map(secrets::masked)
 }
 
 /// `None` when the host is not a single file that can be copied.
@@ -146,6 +149,10 @@ impl<'a> Scene<'a> {
             self.context.hook_input = Some(commands::hook::read_input(self.host));
         }
         self
+    }
+
+    fn report<T: TraversableMut>(self, work: impl FnOnce(&Facts) -> Result<T>) -> Result<T> {
+        self.run(work).map(secrets::masked)
     }
 
     fn run<T>(self, work: impl FnOnce(&Facts) -> Result<T>) -> Result<T> {

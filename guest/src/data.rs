@@ -1,5 +1,8 @@
 //! The shapes of the files in `data/`, which the build script compiles in. Each file explains its own keys.
 
+/// A list of `wit/grants.json`, with each pattern split at its slashes. An absolute one starts with an empty part.
+pub type PathPatterns = &'static [&'static [&'static str]];
+
 /// `data/agents.toml`.
 pub struct Agents {
     pub override_variable: &'static str,

@@ -12,6 +12,8 @@ use crate::world::Machine;
 pub struct Facts<'a> {
     pub machine: &'a Machine<'a>,
     pub detected: Detected,
+    /// Present when `detected` went without the ancestors.
+    with_ancestors: Option<OnceCell<Detected>>,
     project: OnceCell<Project>,
     catalog: OnceCell<Catalog>,
     servers: OnceCell<Vec<Server>>,
@@ -20,9 +22,14 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(machine: &'a Machine<'a>) -> Self {
+        let quick = machine
+            .ancestors_are_slow()
+            .then(|| detect::without_ancestors(machine))
+            .flatten();
         Self {
             machine,
-            detected: detect::detect(machine),
+            with_ancestors: quick.is_some().then(OnceCell::new),
+            detected: quick.unwrap_or_else(|| detect::detect(machine)),
             project: OnceCell::new(),
             catalog: OnceCell::new(),
             servers: OnceCell::new(),
@@ -30,9 +37,17 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// A client's flags and start folder, which only its processes show, decide what it loads.
+    fn fully_detected(&self) -> &Detected {
+        match &self.with_ancestors {
+            Some(later) => later.get_or_init(|| detect::detect(self.machine)),
+            None => &self.detected,
+        }
+    }
+
     pub fn project(&self) -> &Project {
         self.project
-            .get_or_init(|| clients::open_project(self.machine, &self.detected))
+            .get_or_init(|| clients::open_project(self.machine, self.fully_detected()))
     }
 
     pub fn client(&self) -> &'static dyn Client {
@@ -42,7 +57,7 @@ impl<'a> Facts<'a> {
     pub fn place(&self) -> Place<'_> {
         Place {
             machine: self.machine,
-            detected: &self.detected,
+            detected: self.fully_detected(),
             project: self.project(),
         }
     }

@@ -121,7 +121,7 @@ pub fn glob_any(patterns: &[&str], text: &str) -> bool {
 }
 
 /// Whether a path fits one of the patterns of a list in `wit/grants.json`, whose `about` gives the rules.
-pub fn path_matches(patterns: &[&str], path: &str) -> bool {
+pub fn path_matches(patterns: &[&[&str]], path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     let parts: Vec<&str> = path.split(['/', '\\']).collect();
     patterns
@@ -129,24 +129,19 @@ pub fn path_matches(patterns: &[&str], path: &str) -> bool {
         .any(|pattern| ends_with_parts(pattern, &parts))
 }
 
-/// A pattern that starts with `/` has an empty first part, as an absolute path has.
-fn ends_with_parts(pattern: &str, parts: &[&str]) -> bool {
-    let (earlier, wanted) = match pattern.bytes().rposition(|byte| byte == b'/') {
-        Some(slash) => (Some(&pattern[..slash]), &pattern[slash + 1..]),
-        None => (None, pattern),
-    };
-    let earlier_fits = |parts| earlier.is_none_or(|earlier| ends_with_parts(earlier, parts));
-    match (wanted, parts) {
-        ("", _) => parts == [""],
-        ("**", _) => {
-            let least = parts
-                .iter()
-                .rposition(|part| *part == "..")
-                .map_or(0, |at| at + 1);
-            (least..=parts.len()).any(|kept| earlier_fits(&parts[..kept]))
+fn ends_with_parts(pattern: &[&str], parts: &[&str]) -> bool {
+    match (pattern, parts) {
+        ([], _) => true,
+        ([""], _) => parts == [""],
+        ([earlier @ .., "**"], _) => {
+            let climb = parts.iter().rposition(|part| *part == "..");
+            let least = climb.map_or(0, |at| at + 1);
+            (least..=parts.len()).any(|kept| ends_with_parts(earlier, &parts[..kept]))
         }
         (_, [] | [.., ".."]) => false,
-        (_, [before @ .., last]) => glob(wanted, last) && earlier_fits(before),
+        ([earlier @ .., wanted], [before @ .., last]) => {
+            glob(wanted, last) && ends_with_parts(earlier, before)
+        }
     }
 }
 
@@ -235,7 +230,8 @@ mod tests {
             ("commands/**/*.md", "/p/commands/../a.md", false),
             ("projects/*/*.jsonl", "/c/projects/../a.jsonl", false),
         ] {
-            assert_eq!(path_matches(&[pattern], path), fits, "{pattern} on {path}");
+            let parts: Vec<&str> = pattern.split('/').collect();
+            assert_eq!(path_matches(&[&parts], path), fits, "{pattern} on {path}");
         }
     }
 

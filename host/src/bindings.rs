@@ -7,4 +7,4 @@ wasmtime::component::bindgen!({
 
 pub use self::exports::hostsense::detect::api;
 pub use self::hostsense::detect::{caller, env, fs, reports, session, tools};
-pub use self::hostsense::extended::{clock, commands, files, markers, packing};
+pub use self::hostsense::extended::{clock, commands, files, markers, packing, processes};

@@ -102,6 +102,7 @@ fn run(task: Task) -> Result<()> {
         Task::Release { steps } => project::run_steps(&steps, |step| release::run(project, step)),
         Task::Live { args } => {
             cmd!(project.sh, "cargo build {HOST...}").run()?;
+            toolchains::npm(project, &["run", "build"])?;
             Ok(cmd!(project.sh, "{SYSTEM_PYTHON} tests/live/run.py {args...}").run()?)
         }
         Task::Bench { args } => {

@@ -1,6 +1,6 @@
 //! The imports that only the extended world has.
 
-pub use super::hostsense::extended::{clock, commands, files, markers, packing};
+pub use super::hostsense::extended::{clock, commands, files, markers, packing, processes};
 
 use super::hostsense::detect::fs::Refusal;
 use files::Content;

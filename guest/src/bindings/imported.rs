@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 #[cfg(feature = "extended")]
-use super::extended::{bytes, clock, commands, files, markers, packing, read, read_input};
+use super::extended::{
+    bytes, clock, commands, files, markers, packing, processes, read, read_input,
+};
 use super::hostsense::detect::{caller, env, fs, session, tools};
 #[cfg(not(feature = "extended"))]
 use super::hostsense::detect::{caller::read_input, fs::read};
@@ -124,6 +126,11 @@ impl World for Imports {
                 })
                 .collect(),
         )
+    }
+
+    #[cfg(feature = "extended")]
+    fn ancestors_are_slow(&self) -> bool {
+        processes::are_slow()
     }
 
     fn terminal(&self) -> Option<bool> {

@@ -266,7 +266,7 @@ fn head(machine: &Machine, path: &str, reach: Reach) -> Result<Frontmatter, Faul
             &file.text
         };
         if let Some(head) = frontmatter::parse(whole_lines) {
-            machine.note(|recording| recording.excerpt(&file.real, head.to_text()));
+            machine.note(|recording| recording.excerpt(&file.real, head.masked().to_text()));
             return Ok(head);
         }
         real = file.real;

@@ -17,7 +17,7 @@ use chain::Chain;
 pub use sightings::session_home;
 use situation::Situation;
 
-use crate::model::{Aspect, Capability, Detection, Evidence, Need, SignSource};
+use crate::model::{Aspect, Capability, Confidence, Detection, Evidence, Need, Role, SignSource};
 use crate::text;
 use crate::world::Machine;
 
@@ -39,7 +39,23 @@ impl Detected {
 }
 
 pub fn detect(machine: &Machine) -> Detected {
-    let ancestors = ancestry::find(machine);
+    weigh(machine, ancestry::find(machine))
+}
+
+/// The detection, if it is sure without the ancestors. They could still show that this agent runs inside itself, and
+/// [`Detected::run`] stays empty.
+pub fn without_ancestors(machine: &Machine) -> Option<Detected> {
+    let detected = weigh(machine, None);
+    let report = &detected.report;
+    let is_sure = report.agent.as_ref()?.confidence == Confidence::High
+        && report.chain.len() == 1
+        && matches!(report.role, Some(Role::Shell | Role::Hook))
+        && report.attended.is_some()
+        && !person_has_terminal(machine);
+    is_sure.then_some(detected)
+}
+
+fn weigh(machine: &Machine, ancestors: Option<Vec<Ancestor>>) -> Detected {
     let at_terminal = person_has_terminal(machine);
 
     let mut sightings = sightings::collect(machine, ancestors.as_deref().unwrap_or_default());

@@ -12,7 +12,7 @@ use crate::parse::document::Format;
 use crate::parse::markdown::{self, Field};
 use crate::parse::{json, prompt};
 use crate::profile::{FilePath, Source, Test};
-use crate::secrets::{Exposure, WITHHELD};
+use crate::secrets::{self, Exposure, WITHHELD};
 use crate::text;
 use crate::world::{Denied, Fault, PROMPT, Reach};
 
@@ -285,7 +285,8 @@ fn mask_field(field: &Field, exposure: Exposure) -> String {
 /// The masked value at `pointer`, and a document that has nothing else. A list or an object is never shown.
 fn pick(document: &Value, pointer: &str, exposure: Exposure) -> (Option<String>, Value) {
     let steps = json::steps(pointer);
-    let exposure = if steps.iter().any(|step| is_private_key(step)) {
+    let names_a_secret = steps.last().is_some_and(|key| secrets::is_secret_key(key));
+    let exposure = if names_a_secret || steps.iter().any(|step| is_private_key(step)) {
         compared_at_most(exposure)
     } else {
         exposure

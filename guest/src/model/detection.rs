@@ -1,11 +1,12 @@
 //! The report of `detect`.
 
 use serde::Serialize;
+use traversable::TraversableMut;
 
 use super::{Warning, closed_set};
 
 /// Where the caller runs.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Detection {
     /// The version of this report's format.
@@ -17,6 +18,7 @@ pub struct Detection {
     /// Whether ancestry proved that order.
     pub chain_ordered: bool,
     /// `cowork`, `claude-desktop` or `cli`.
+    #[traverse(skip)]
     pub environment: &'static str,
     /// What the caller is to the agent.
     pub role: Option<Role>,
@@ -35,7 +37,7 @@ pub struct Detection {
 }
 
 /// The report of `is`.
-#[derive(Serialize)]
+#[derive(Serialize, TraversableMut)]
 pub struct Identity {
     /// What was asked.
     pub what: String,
@@ -43,7 +45,7 @@ pub struct Identity {
 }
 
 /// An agent that runs the caller.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Agent {
     /// Such as `claude-code`. An unlisted `AI_AGENT` name is given as it is.
@@ -61,7 +63,7 @@ pub struct Agent {
 }
 
 /// One sign, and what it speaks for. Never holds a variable's value.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Evidence {
     /// Where the sign was seen.

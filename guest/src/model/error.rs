@@ -1,7 +1,7 @@
 //! A wrong call, or unusable input of the caller's. Trouble with any other file is a warning.
 
 use super::closed_set;
-use crate::text;
+use crate::{secrets, text};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -29,7 +29,7 @@ impl Error {
     pub fn new(kind: ErrorKind, message: &str, hint: &str) -> Self {
         Self {
             kind,
-            message: text::printable(message),
+            message: text::printable(&secrets::scrub(message)),
             hint: (!hint.is_empty()).then(|| text::printable(hint)),
         }
     }

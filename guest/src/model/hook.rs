@@ -1,6 +1,9 @@
 //! The request and the reply of `hook`.
 
+use std::ops::ControlFlow;
+
 use serde_json::Value;
+use traversable::{TraversableMut, VisitorMut};
 
 use super::{Detection, Error, Readiness};
 
@@ -14,14 +17,17 @@ pub struct Hook {
 }
 
 /// What a hook has to say.
-#[derive(Default)]
+#[derive(Default, TraversableMut)]
 pub struct HookReply {
+    #[traverse(with = "notice")]
     pub message: Option<(Notice, Envelope)>,
     /// Why each unusable profile could not be used.
+    #[traverse(skip)]
     pub errors: Vec<Error>,
 }
 
 /// What the model should learn.
+#[derive(TraversableMut)]
 pub enum Notice {
     /// The session has begun.
     Start {
@@ -38,3 +44,11 @@ pub enum Notice {
 
 /// Puts the words of a notice where the client looks for them.
 pub type Envelope = Box<dyn FnOnce(&str) -> Value>;
+
+fn notice<V: VisitorMut>(
+    message: &mut Option<(Notice, Envelope)>,
+    visitor: &mut V,
+) -> ControlFlow<V::Break> {
+    let mut message = message.iter_mut();
+    message.try_for_each(|(notice, _)| notice.traverse_mut(visitor))
+}

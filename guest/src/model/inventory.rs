@@ -1,11 +1,12 @@
 //! The report of `plugins`.
 
 use serde::Serialize;
+use traversable::TraversableMut;
 
 use super::{Warning, closed_set};
 
 /// The plugins and skills of a session.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Inventory {
     /// The version of this report's format.
@@ -27,7 +28,7 @@ pub struct Inventory {
 }
 
 /// A plugin, loaded or not.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Plugin {
     /// `name@marketplace`, or `name@extension` where there are no marketplaces.
@@ -47,7 +48,7 @@ pub struct Plugin {
 }
 
 /// A skill that the session loads.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Skill {
     /// What the agent shows its model, such as `plugin:skill`.
@@ -67,7 +68,7 @@ pub struct Skill {
 }
 
 /// An MCP server that a configuration file names.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Server {
     /// Its key in that file.

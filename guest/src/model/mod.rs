@@ -1,6 +1,9 @@
 //! Requests, reports and errors, as plain types.
 //!
 //! The reports are the one source of their shape: the schemas and the types of every host are generated from them.
+//!
+//! Secrets are masked in every field of a report but those marked `#[traverse(skip)]`: a profile's own advice, a caller's
+//! own records, and a question, which is masked before it is cut to size.
 
 mod capability;
 mod closed_set;

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use traversable::TraversableMut;
 
 use super::{Channel, Warning, closed_set};
 
 /// What came of asking.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Response {
     /// The version of this report's format.
@@ -14,12 +15,14 @@ pub struct Response {
     /// Whether there is an answer.
     pub status: ResponseStatus,
     /// The id of the choice.
+    #[traverse(skip)]
     pub answer: Option<String>,
     /// Who gave it.
     pub answered_by: Option<AnsweredBy>,
     /// How the user is asked.
     pub channel: Channel,
     /// The question, while it is open.
+    #[traverse(skip)]
     pub question: Option<Question>,
     /// What was skipped or assumed on the way.
     pub warnings: Vec<Warning>,

@@ -5,11 +5,12 @@ use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
+use traversable::TraversableMut;
 
 use super::{Detection, Need, Question, Warning, closed_set};
 
 /// A profile, checked against the session.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Readiness {
     /// The version of this report's format.
@@ -25,6 +26,7 @@ pub struct Readiness {
     /// The profile's name for the environment.
     pub execution_environment: String,
     /// What the profile attaches to that environment.
+    #[traverse(with = "super::each_value")]
     pub labels: BTreeMap<String, Value>,
     /// Each of the profile's facts: a boolean for a probe, text for a `from`, and null when it is unknown.
     pub facts: BTreeMap<String, Option<FactValue>>,
@@ -37,10 +39,12 @@ pub struct Readiness {
     /// The skill or file to load.
     pub load: Option<String>,
     /// Constants and the provider's settings.
+    #[traverse(with = "super::each_value")]
     pub config: BTreeMap<String, Value>,
     /// Required settings that the caller must look up.
     pub missing_config: Vec<String>,
     /// Where to look them up.
+    #[traverse(skip)]
     pub config_lookup: Option<String>,
     /// The optional skills.
     pub integrations: Vec<Integration>,
@@ -49,8 +53,10 @@ pub struct Readiness {
     /// Every check, in the profile's order.
     pub checks: Vec<Check>,
     /// What to do first, when not ready.
+    #[traverse(skip)]
     pub next_action: Option<String>,
     /// The question to put to the user.
+    #[traverse(skip)]
     pub question: Option<Question>,
     /// What the caller would have to give or allow, to settle the open checks, facts and integrations.
     pub needs: Vec<Need>,
@@ -69,7 +75,7 @@ impl Readiness {
 }
 
 /// An override that names a provider which was not found.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PassedOver {
     /// The provider's id.
@@ -79,7 +85,7 @@ pub struct PassedOver {
 }
 
 /// The value of a fact.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum FactValue {
@@ -99,7 +105,7 @@ impl fmt::Display for FactValue {
 }
 
 /// One preflight check.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Check {
     /// Its id in the profile.
@@ -113,6 +119,7 @@ pub struct Check {
     /// What was found.
     pub detail: String,
     /// What to do, when it did not pass.
+    #[traverse(skip)]
     pub fix: Option<String>,
     /// The id of an earlier check that failed for the same cause, so that mending that one comes first.
     pub same_cause_as: Option<String>,
@@ -125,7 +132,7 @@ impl Check {
 }
 
 /// An optional skill, and what to use without it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Integration {
     /// Its id in the profile.
@@ -138,6 +145,7 @@ pub struct Integration {
     #[serde(rename = "use")]
     pub use_skill: Option<String>,
     /// What to use otherwise.
+    #[traverse(skip)]
     pub fallback: String,
     /// The tasks that it serves. Empty for all.
     pub serves: Vec<String>,

@@ -1,13 +1,18 @@
 //! What every report has in common.
 
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
 use serde::Serialize;
+use serde_json::Value;
+use traversable::{TraversableMut, VisitorMut};
 
 use crate::text;
 
 pub const SCHEMA: u32 = 1;
 
 /// Something that was skipped or assumed on the way.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Warning {
     /// What it was, with the file and the cause where there is one.
@@ -33,4 +38,13 @@ fn escape_unprintable(json: String) -> String {
         }
     }
     escaped + "\n"
+}
+
+/// Lets a visitor into a map of JSON values.
+pub(super) fn each_value<V: VisitorMut>(
+    map: &mut BTreeMap<String, Value>,
+    visitor: &mut V,
+) -> ControlFlow<V::Break> {
+    map.values_mut()
+        .try_for_each(|value| visitor.enter_mut(value))
 }

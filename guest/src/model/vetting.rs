@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use traversable::TraversableMut;
 
 use super::Warning;
 
 /// Whether an integration's result may be used.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TraversableMut)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Vetting {
     /// The version of this report's format.
@@ -16,10 +17,12 @@ pub struct Vetting {
     /// Whether the result passed the profile's rules.
     pub accepted: bool,
     /// What to use when it did not.
+    #[traverse(skip)]
     pub fallback: String,
     /// Why it did not. Given only with `request.explain`.
     pub reason: Option<String>,
     /// Search results without duplicates, as a list.
+    #[traverse(skip)]
     pub results: Option<Value>,
     /// How many results were dropped.
     pub duplicates: u32,

@@ -4,7 +4,7 @@
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
 
-use crate::text;
+use crate::{secrets, text};
 
 /// Past these, an entry is not given to the YAML parser, whose time grows with the square of the nesting.
 const MAX_ENTRY_BYTES: usize = 16 << 10;
@@ -22,6 +22,15 @@ pub struct Frontmatter {
 }
 
 impl Frontmatter {
+    /// The same, as a report shows it.
+    pub fn masked(&self) -> Self {
+        Self {
+            description: self.description.as_deref().map(secrets::scrub),
+            triggers: self.triggers.iter().map(|it| secrets::scrub(it)).collect(),
+            ..self.clone()
+        }
+    }
+
     /// Text that parses to the same values.
     pub fn to_text(&self) -> String {
         let scalars = [

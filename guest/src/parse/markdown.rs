@@ -69,15 +69,30 @@ fn without_comments(text: &str) -> String {
     kept + rest
 }
 
+/// A block ends only at a fence of the same character that is at least as long, as in CommonMark. A Markdown parser
+/// would also hide indented lines, under which people write fields.
 fn prose_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut fenced = false;
+    let mut open: Option<&str> = None;
     text.lines().filter(move |line| {
-        let start = line.trim_start();
-        let is_fence = start.starts_with("```") && !start.trim_start_matches('`').contains('`')
-            || start.starts_with("~~~");
-        fenced ^= is_fence;
-        !fenced && !is_fence
+        let was_prose = open.is_none();
+        open = match (open, fence(line)) {
+            (None, Some((marks, _))) => Some(marks),
+            (Some(opening), Some((marks, ""))) if marks.starts_with(opening) => None,
+            _ => open,
+        };
+        was_prose && open.is_none()
     })
+}
+
+/// The backticks or tildes of a fence, and what follows them.
+fn fence(line: &str) -> Option<(&str, &str)> {
+    let start = line.trim_start().trim_start_matches(['>', ' ']);
+    let start = after_bullet(start).unwrap_or(start).trim_end();
+    let mark = start.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let info = start.trim_start_matches(mark);
+    let marks = &start[..start.len() - info.len()];
+    let is_inline_code = mark == '`' && info.contains('`');
+    (marks.len() >= 3 && !is_inline_code).then_some((marks, info))
 }
 
 /// The line after its bullet or number, if it has one.

@@ -6,6 +6,8 @@ use crate::text;
 
 /// The blocks of a system prompt that list skills.
 pub const SKILL_BLOCKS: &[&str] = &["available_skills", "skills_instructions"];
+/// Claude Code lists them below a line with these words.
+const SKILL_HEADING: &str = "skills are available";
 /// The blocks that may list deferred tools.
 const REMINDER_BLOCKS: &[&str] = &["system-reminder", "available-deferred-tools"];
 
@@ -40,19 +42,26 @@ pub fn skills(prompt: &str) -> Option<Vec<String>> {
                 .filter(|name| text::is_identifier(name)),
         );
     }
-    let mut under_heading = false;
-    for line in prompt.lines() {
-        match listed_skill(line) {
-            Some(name) if under_heading || name.contains(':') && line.contains(": ") => {
-                has_list = true;
-                names.push(name);
-            }
-            None if line.starts_with(['<', '#']) => under_heading = false,
-            None => under_heading |= line.contains("skills are available"),
-            Some(_) => {}
-        }
+    let mut lines = prompt.lines();
+    while lines.any(|line| line.contains(SKILL_HEADING)) {
+        let listed: Vec<&str> = list_at(&mut lines).collect();
+        has_list |= !listed.is_empty();
+        names.extend(listed);
     }
     has_list.then(|| names.into_iter().map(String::from).collect())
+}
+
+/// The skills of the list that comes next, up to a tag, a heading or a new paragraph. A description may run over
+/// several lines.
+fn list_at<'a>(lines: &mut impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let mut follows_a_gap = true;
+    let listed = lines.take_while(move |line| {
+        let is_blank = line.trim().is_empty();
+        let starts_a_paragraph = follows_a_gap && !is_blank && !line.starts_with(['-', ' ']);
+        follows_a_gap = is_blank;
+        !starts_a_paragraph && !line.starts_with(['<', '#'])
+    });
+    listed.filter_map(listed_skill)
 }
 
 /// The name in `- name: description` or `- name (alias): description`.

@@ -44,11 +44,6 @@ impl Unseen {
     pub fn describe(&self) -> String {
         self.fault.describe(&self.path)
     }
-
-    /// What the caller could allow, to have it read.
-    pub fn need(&self) -> Option<Capability> {
-        (self.fault == Fault::Denied).then_some(Capability::Fs)
-    }
 }
 
 /// A result, and what could not be seen on the way to it.

@@ -123,6 +123,11 @@ pub trait World {
         None
     }
 
+    /// Whether [`Self::ancestors`] must start a program.
+    fn ancestors_are_slow(&self) -> bool {
+        false
+    }
+
     fn terminal(&self) -> Option<bool> {
         None
     }

@@ -270,6 +270,11 @@ impl<'a> Machine<'a> {
         Some(ancestors)
     }
 
+    /// A recording must hold all that its replay will ask for, so it spares no cost.
+    pub fn ancestors_are_slow(&self) -> bool {
+        !self.is_recording() && self.world.ancestors_are_slow()
+    }
+
     pub fn terminal(&self) -> Option<bool> {
         let terminal = self.world.terminal()?;
         self.note(|recording| recording.set("terminal", terminal.into()));

@@ -12,7 +12,7 @@ use super::snapshot::{Kind, Run};
 use crate::model::Capability;
 use crate::parse::document::{self, Format};
 use crate::parse::json;
-use crate::secrets::WITHHELD;
+use crate::secrets::{self, WITHHELD};
 use crate::world::host::{Entry, Probed, Refusal};
 
 #[derive(Default)]
@@ -113,6 +113,7 @@ impl Recording {
     }
 
     pub(super) fn finish(mut self, os: &str, style: Paths, denied: &[Capability]) -> Value {
+        secrets::mask_json(&mut self.top);
         self.set("schema", 1.into());
         self.set("os", os.into());
         self.set("env", json::object([]));
@@ -169,6 +170,7 @@ impl Seen {
         let Some(mut parts) = self.json.clone() else {
             return excerpts;
         };
+        secrets::mask_json(&mut parts);
         // Read both ways, the file must keep its format and still hold the words that were looked for.
         if !excerpts.is_empty() {
             json::merge(&mut parts, json::object([("(excerpts)", excerpts.into())]));

@@ -362,7 +362,7 @@ impl World for Snapshot {
     /// Any call on a snapshot may carry a hook's input, so the record need not be where `record_files` says.
     fn read_record(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
         let is_record =
-            text::path_matches(&["*.jsonl"], path) && !secrets::is_credential_file(path);
+            text::path_matches(&[&["*.jsonl"]], path) && !secrets::is_credential_file(path);
         if !is_record || offset > MAX_RECORD_BYTES as u64 {
             return Err(Refusal::NotGranted);
         }

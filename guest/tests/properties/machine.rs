@@ -1,12 +1,17 @@
 //! A host over a world in memory. It shares no code with the guest's snapshots, and it enforces no grant, so the guest
 //! alone must keep secrets.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hostsense_guest::host::{Entry, Host, Process, Refusal, Variable, World};
 use serde_json::Value;
 
 use crate::shuffle::Shuffle;
+use crate::worlds::PROFILE;
+
+/// The key of a world whose host must start a program to list the ancestors.
+pub const SLOW_ANCESTORS: &str = "slow ancestors";
 
 pub struct Machine<'a> {
     world: &'a Value,
@@ -14,6 +19,7 @@ pub struct Machine<'a> {
     paths: BTreeMap<Vec<String>, &'a str>,
     order: Shuffle,
     withheld: &'a [&'a str],
+    pub listed_ancestors: Cell<bool>,
 }
 
 impl<'a> Machine<'a> {
@@ -24,6 +30,7 @@ impl<'a> Machine<'a> {
             paths: BTreeMap::new(),
             order,
             withheld: &[],
+            listed_ancestors: Cell::new(false),
         };
         let paths = ["files", "links"]
             .into_iter()
@@ -145,6 +152,23 @@ impl World for Machine<'_> {
             .collect())
     }
 
+    fn read_keys(&self, path: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        self.read(path, real, limit)
+    }
+
+    fn read_program(&self, path: &str, real: &str, limit: usize) -> Result<Vec<u8>, Refusal> {
+        self.read(path, real, limit)
+    }
+
+    fn read_record(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
+        let whole = self.read(path, path, usize::MAX)?.into_iter();
+        Ok(whole.skip(offset as usize).take(limit).collect())
+    }
+
+    fn ancestors_are_slow(&self) -> bool {
+        self.world[SLOW_ANCESTORS] == true
+    }
+
     fn tools(&self) -> Option<Vec<String>> {
         texts(&self.world["tools"])
     }
@@ -155,6 +179,7 @@ impl World for Machine<'_> {
 
     fn ancestors(&self) -> Option<Vec<Process>> {
         self.allows("process").ok()?;
+        self.listed_ancestors.set(true);
         let process = |process: &Value| Process {
             name: text(&process["name"]).unwrap(),
             argv: texts(&process["argv"]).unwrap_or_default(),
@@ -189,6 +214,9 @@ impl World for Machine<'_> {
 impl Host for Machine<'_> {
     /// Standard input holds the hook's input.
     fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
+        if let Some(profile) = text(&self.world[PROFILE]).filter(|_| path == PROFILE) {
+            return Ok(profile.into());
+        }
         let input = self
             .world
             .get("hook_input")

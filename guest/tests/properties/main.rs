@@ -2,11 +2,17 @@
 //!
 //! The seed is fixed. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` search further.
 
+#[allow(dead_code, reason = "only the profiles are needed")]
+#[path = "../../../tests/support/cases.rs"]
+mod cases;
 mod commands;
 mod machine;
 mod regressions;
 mod secrets;
+mod shapes;
 mod shuffle;
+mod slow_ancestors;
+mod unread;
 mod worlds;
 
 use hostsense_guest::cli::{self, Outcome};
@@ -18,7 +24,7 @@ use serde_json::Value;
 
 use crate::machine::Machine;
 use crate::shuffle::Shuffle;
-use crate::worlds::{Scenario, scenarios};
+use crate::worlds::{PROFILE, Scenario, scenarios};
 
 fn config() -> Config {
     let given = Config::default();
@@ -58,16 +64,21 @@ fn reports(world: &Value, order: Shuffle, args: &[&str]) -> [Outcome; 2] {
     ["--json", "--explain"].map(|format| run(&Machine::new(world, order), &[args, &[format]]))
 }
 
-/// A host that has one input file and shows nothing else.
-struct Replay(String);
+/// A host that has a recording and a profile, and shows nothing else.
+struct Replay<'a> {
+    recording: &'a str,
+    profile: Option<&'a str>,
+}
 
-impl World for Replay {}
+impl World for Replay<'_> {}
 
-impl Host for Replay {
+impl Host for Replay<'_> {
     fn read_input(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
-        (path == "recording.json")
-            .then(|| self.0.clone().into())
-            .ok_or("no such file".into())
+        match (path, self.profile) {
+            ("recording.json", _) => Ok(self.recording.into()),
+            (PROFILE, Some(profile)) => Ok(profile.into()),
+            _ => Err("no such file".into()),
+        }
     }
 }
 
@@ -99,7 +110,8 @@ proptest! {
             return Ok(());
         }
 
-        let replayed = run(&Replay(recording.stdout.clone()), &[&args, &["--json", "--snapshot", "recording.json"]]);
+        let replay = Replay { recording: &recording.stdout, profile: world[PROFILE].as_str() };
+        let replayed = run(&replay, &[&args, &["--json", "--snapshot", "recording.json"]]);
         prop_assert_eq!(live, replayed, "{}", recording.stdout);
     }
 
@@ -129,7 +141,7 @@ proptest! {
         let world = scenario.world_with(secrets::plant);
         let (machine, args) = (Machine::new(&world, Shuffle::NONE), scenario.args());
         let markdown: &[&str] = if args[0] == "check" { &["--markdown"] } else { &[] };
-        for form in [[&args, &["--json"][..]], [&args, &["--explain"]], [&args, markdown], [&["record"], &args]] {
+        for form in [[&args, &["--json"][..]], [&args, &["--explain"]], [&args, &["--brief"]], [&args, markdown], [&["record"], &args]] {
             let printed = format!("{:?}", run(&machine, &form));
             prop_assert!(!printed.to_lowercase().contains(secrets::CANARY), "{form:?} printed {printed}");
         }

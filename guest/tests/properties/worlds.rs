@@ -7,10 +7,14 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Map, Value, json};
 
+/// The name of a case's own profile, and the key of a world that holds its text.
+pub const PROFILE: &str = "profile.toml";
+
 /// By file. A file is picked first, so that the many cases about detection do not crowd out the rest.
 static CASES: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap();
     let mut files = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+    files.retain(|path| path.is_file());
     files.sort();
     files
         .iter()
@@ -128,6 +132,7 @@ impl Scenario {
                 .unwrap()
                 .iter()
                 .filter_map(Value::as_str)
+                .map(|arg| if arg == "{profile}" { PROFILE } else { arg })
                 .collect(),
         }
     }
@@ -139,6 +144,7 @@ impl Scenario {
     /// `prepare` sees the world after the mixing, and before the other changes.
     pub fn world_with(&self, prepare: impl FnOnce(&mut Value)) -> Value {
         let mut world = self.case.0["snapshot"].clone();
+        world[PROFILE] = crate::cases::profile(self.case.0).into();
         let (mixes, others): (Vec<_>, Vec<_>) = self
             .changes
             .iter()

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Imports, NOT_GRANTED};
 use crate::bindings::files::Content;
 use crate::bindings::fs::Refusal;
-use crate::bindings::{caller, clock, commands, files, fs, markers, packing};
+use crate::bindings::{caller, clock, commands, files, fs, markers, packing, processes};
 use crate::caller::{cause, markers as marker_files, packing as skill_files, program};
 use crate::grants::Records;
 use crate::{Entry, grants};
@@ -61,6 +61,12 @@ impl clock::Host for Imports {
         self.pause_left_ms -= millis;
         std::thread::sleep(Duration::from_millis(millis));
         true
+    }
+}
+
+impl processes::Host for Imports {
+    fn are_slow(&mut self) -> bool {
+        false
     }
 }
 

@@ -10,8 +10,8 @@ use crate::model::{
     AnsweredBy, Channel, Choice, Error, Failure, Inquiry, Prompting, Request, Response,
     ResponseStatus, Result, SCHEMA,
 };
-use crate::text;
 use crate::world::host::Host;
+use crate::{secrets, text};
 use paging::Pages;
 
 const MAX_CHOICES: usize = 100;
@@ -21,11 +21,15 @@ const RECOMMENDED: &str = " (Recommended)";
 pub fn ask(
     facts: &Facts,
     host: &dyn Host,
-    inquiry: Inquiry,
+    mut inquiry: Inquiry,
     request: &Request,
 ) -> Result<Response> {
     validate(&inquiry)?;
     refuse_other_answers(request, &[&inquiry.id])?;
+    inquiry.text = secrets::scrub(&inquiry.text);
+    for choice in &mut inquiry.choices {
+        choice.description = secrets::scrub(&choice.description);
+    }
     let recommended = inquiry.default_choice.clone();
     put(facts, host, inquiry, recommended, request)
 }

@@ -5,7 +5,9 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use crate::bindings::exports::hostsense::extended::files::Content;
-use crate::bindings::exports::hostsense::extended::{clock, commands, files, markers, packing};
+use crate::bindings::exports::hostsense::extended::{
+    clock, commands, files, markers, packing, processes,
+};
 use crate::files::read_if;
 use crate::fs::Refusal;
 use crate::grants::{self, Records};
@@ -60,6 +62,12 @@ impl clock::Guest for Provider {
         PAUSE_LEFT_MS.store(left - millis, Ordering::Relaxed);
         std::thread::sleep(Duration::from_millis(millis));
         true
+    }
+}
+
+impl processes::Guest for Provider {
+    fn are_slow() -> bool {
+        false
     }
 }
 

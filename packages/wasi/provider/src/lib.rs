@@ -30,6 +30,7 @@ mod bindings {
                 export hostsense:detect/caller@0.1.0;
                 export hostsense:extended/files@0.1.0;
                 export hostsense:extended/clock@0.1.0;
+                export hostsense:extended/processes@0.1.0;
                 export hostsense:extended/commands@0.1.0;
                 export hostsense:extended/markers@0.1.0;
                 export hostsense:extended/packing@0.1.0;

@@ -1,0 +1,118 @@
+use super::*;
+
+/// `X` stands for [`WITHHELD`].
+#[test]
+fn only_the_secret_is_withheld() {
+    for (text, shown) in [
+        ("postgres://sam:p4ss@db/app", "postgres://X@db/app"),
+        (
+            "postgres://sam:p4/s?s#@x@db/app?mail=a@b",
+            "postgres://X@db/app?mail=a@b",
+        ),
+        (
+            "http://a:p4ss@one,https://b:p4ss@two",
+            "http://X@one,https://X@two",
+        ),
+        ("sam:p4ss@tcp(db:3306)/app", "sam:X@tcp(db:3306)/app"),
+        (
+            "sqlplus scott/p4ss@db:1521/app",
+            "sqlplus scott/X@db:1521/app",
+        ),
+        (
+            "https://db/t?sv=2024&sig=p4ss&tls=1",
+            "https://db/t?sv=2024&sig=X&tls=1",
+        ),
+        (
+            "https://s3/a?X-Amz-Signature=p4ss",
+            "https://s3/a?X-Amz-Signature=X",
+        ),
+        (
+            r#"Server=db;Password="p4 ""s;s";Ssl=1"#,
+            r#"Server=db;Password="X";Ssl=1"#,
+        ),
+        (
+            "Server=db;Pwd=p4 s;s;User Id=sam",
+            "Server=db;Pwd=X;User Id=sam",
+        ),
+        ("Password=p4 ss;Server=db", "Password=X;Server=db"),
+        ("Server=db;Password = p4ss", "Server=db;Password = X"),
+        (
+            "Driver={x};PWD={p4;}}ss};UID=sam",
+            "Driver={x};PWD={X};UID=sam",
+        ),
+        (
+            "host=db password='p4 \\'ss' user=sam",
+            "host=db password='X' user=sam",
+        ),
+        ("API_KEY=p4ss deploy now", "API_KEY=X deploy now"),
+        (
+            r#"{"password": "p4\"ss", "user": "sam"}"#,
+            r#"{"password": "X", "user": "sam"}"#,
+        ),
+        (
+            r#""{\"dbPass\":\"p4ss\",\"a\":1}""#,
+            r#""{\"dbPass\":\"X\",\"a\":1}""#,
+        ),
+        (
+            r#"{"tokens": ["p4", "s]s"], "pin_pw": 1234}"#,
+            r#"{"tokens": ["X"], "pin_pw": X}"#,
+        ),
+        (
+            "db:\n  password: plum tree\n  user: sam",
+            "db:\n  password: X\n  user: sam",
+        ),
+        (
+            "curl -H 'Authorization: Token p4ss' -s",
+            "curl -H 'Authorization: X' -s",
+        ),
+        ("sent X-Api-Key: p4ss to it", "sent X-Api-Key: X to it"),
+        ("Cookie: a=p4; b=ss\nAccept: all", "Cookie: X\nAccept: all"),
+        (
+            "got bearer p4ss, then Basic c2FtOnA0c3M=",
+            "got bearer X, then Basic X",
+        ),
+        (
+            "login --password 'p4 ss' -u sam:p4ss --quiet",
+            "login --password 'X' -u X --quiet",
+        ),
+        ("(ghp_0123456789abcdefghij)", "(X)"),
+        (
+            "https://hooks.slack.com/services/T0/B0/p4ss",
+            "https://hooks.slack.com/X",
+        ),
+        ("-----BEGIN RSA PRIVATE KEY-----\np4ss", "X"),
+        ("Password=\"never closed\nso all of it", "Password=\"X"),
+    ] {
+        let shown = shown
+            .replace("X-", "x-")
+            .replace('X', WITHHELD)
+            .replace("x-A", "X-A");
+        assert_eq!(scrub(text), shown);
+        assert_eq!(scrub(&shown), shown, "a second pass");
+    }
+}
+
+#[test]
+fn ordinary_text_stays() {
+    for text in [
+        "https://host/@scope/x",
+        "http://localhost:4873/@scope/x",
+        "http://[::1]:80/a?mail=sam@example.org",
+        "git@github.com:team/app.git",
+        "npm:left-pad@1.3.0 github:team/app@main actions/checkout@v4 node:22@sha256:ab12",
+        r"C:\Users\sam\node_modules\@scope\x",
+        "/home/sam/a:b/@scope",
+        "auth:login and secrets:rotate",
+        "auth@shop: not enabled",
+        "Handles auth: login and logout",
+        "token: not set",
+        "--token is required; use --password-stdin here",
+        "export API_KEY=$MY_KEY PWD=/home/sam",
+        r#"{"auth": {"type": "oauth"}, "private": true}"#,
+        "Basic auth in Visual Basic 6.0 needs a Bearer token.",
+        "npm_config_user_agent sk-learn-helpers-toolkit",
+        "author=sam é:ü=ß@",
+    ] {
+        assert_eq!(scrub(text), text);
+    }
+}
