@@ -230,6 +230,17 @@ fn a_mistake_has_its_position_and_a_suggestion() {
             "4:25",
             "did you mean `skills`?",
         ),
+        ("files.NOTES.md = ''", "4:7", "\"NOTES.md\""),
+        ("as = 'ci'", "4:1", "did you mean `world`?"),
+        ("expect.needs = 'tool'", "4:16", "did you mean `tools`?"),
+        ("expect.config.url = 'none'", "4:15", "unknown config key"),
+        ("expect.labels.mode = 'none'", "4:15", "unknown label"),
+        (
+            "runs = { argv = 'gh auth status' }",
+            "4:17",
+            "each word by itself",
+        ),
+        ("plugins = 'notes@1.2.0'", "4:11", "version = "),
         ("env.DEBUG = 1", "4:13", "quotes"),
     ] {
         let outcome = test(&format!(

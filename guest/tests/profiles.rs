@@ -254,6 +254,36 @@ fn a_mistake_has_a_line_a_column_and_a_suggestion() {
             "file =",
         ),
         (
+            "[[check]]\nid = notes",
+            "3:6",
+            "text needs quotes",
+            "put it in quotes",
+        ),
+        (
+            "[facts]\na = { env = '$A' }",
+            "3:13",
+            "short name",
+            "leave out the $",
+        ),
+        (
+            "[facts]\na = { command = 'git' }",
+            "3:7",
+            "unknown key `command`",
+            "did you mean `run`?",
+        ),
+        (
+            "[facts]\na = { yaml = 'a', key = 'b' }",
+            "3:19",
+            "unknown key `key`",
+            "did you mean `pointer`?",
+        ),
+        (
+            "[facts]\na = { file = '.env', contains = 'A=' }",
+            "3:14",
+            "credentials",
+            "dotenv =",
+        ),
+        (
             "[providers]\npick = 'frist'",
             "3:8",
             "unknown pick",
@@ -298,6 +328,25 @@ fn the_linter_warns_of_what_was_probably_not_meant() {
         (
             probe("{ agent = 'cladue-code' }"),
             "p.toml:3:15: no known agent has the id `cladue-code`; did you mean `claude-code`?",
+        ),
+        (probe("{ file = 'docs/**/*.md' }"), "stands for one folder"),
+        (
+            probe("{ run = ['git', 'log', '|', 'head'] }"),
+            "gets `|` as it is",
+        ),
+        (probe("{ run = ['cat', '~/a'] }"), "gets `~/a` as it is"),
+        (
+            probe("{ env = 'A', matches = '^a.*$' }"),
+            "regular expression",
+        ),
+        (probe("{ server = 'mcp__notion' }"), "write `notion`"),
+        (
+            "[facts]\nb = { git = 'branch' }\nc = { fact = 'b', is = 'main' }".into(),
+            "b.from = ",
+        ),
+        (
+            "[facts]\nm.from = { yaml = '~/a', pointer = '/m' }".into(),
+            "makes the fact unknown",
         ),
         (probe("{ agent = 'gemini' }"), "`gemini-cli`"),
         (

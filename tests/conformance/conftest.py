@@ -1,11 +1,13 @@
 import os
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 
 pytest.register_assert_rewrite("hosts")
 
+from emulators import Wine  # noqa: E402
 from hosts import BUNDLE, NATIVE, ROOT, WASI_COMMAND, World  # noqa: E402
 
 RELEASE_COMMIT = "461360b0c84d844084e0a58ebd4008aa73710364"
@@ -40,3 +42,13 @@ def released_host(tmp_path_factory):
     shutil.copy(grants, package)
     shutil.copy(ROOT / "host/component/hostsense.wasm", package)
     return package.parent
+
+
+@pytest.fixture(scope="session")
+def wine(tmp_path_factory):
+    with closing(Wine(tmp_path_factory.mktemp("wine"))) as windows:
+        yield windows
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "platforms: left to `cargo xtask platforms`, which builds what it needs")

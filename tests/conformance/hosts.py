@@ -13,6 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 NATIVE = TARGET / "release/hostsense"
+QEMU = shutil.which("qemu-aarch64") or "qemu-aarch64"
+IN_PLACE_OF_NATIVE = os.environ.get("HOSTSENSE_ARM64")
 BUNDLE = ROOT / "packages/js/dist/hostsense.mjs"
 WASI_COMMAND = TARGET / "hostsense-wasi.wasm"
 WASI_HOST = ROOT / "examples/wasi/run.py"
@@ -49,7 +51,7 @@ class World:
                 str(WASI_COMMAND),
             ]
         return {
-            "rust": [str(NATIVE)],
+            "rust": [QEMU, IN_PLACE_OF_NATIVE] if IN_PLACE_OF_NATIVE else [str(NATIVE)],
             "js": [shutil.which("node") or "node", str(BUNDLE)],
             "python": [sys.executable, "-I", "-m", "hostsense"],
         }[host]

@@ -187,8 +187,8 @@ def test_help_is_the_same(world):
 
 @pytest.mark.parametrize(
     ("host", "args", "remedy"),
-    [(host, ["mcp"], b"native") for host in ("js", "python", "wasi")]
-    + [(host, ["pack", "."], b"npx hostsense") for host in ("rust", "python", "wasi")],
+    [(host, ["mcp"], b"native") for host in ("python", "wasi")]
+    + [(host, ["pack", "."], b"native") for host in ("python", "wasi")],
 )
 def test_a_host_without_a_command_says_where_it_is(world, host, args, remedy):
     outcome = world.run(host, args)

@@ -3,6 +3,7 @@
 mod component;
 mod dist;
 mod lint;
+mod platforms;
 mod project;
 mod release;
 mod test;
@@ -54,6 +55,8 @@ enum Task {
     Dist,
     /// Build the packages, and install and use each outside the checkout
     Smoke,
+    /// Build the command for Windows and for Linux arm64, and test it under Wine and qemu-user
+    Platforms,
     /// Run the checks that are too slow for every change
     Release {
         /// Run only these steps
@@ -99,6 +102,7 @@ fn run(task: Task) -> Result<()> {
         Task::Wasi => wasi::build(project).map(drop),
         Task::Dist => dist::build(project),
         Task::Smoke => test::smoke(project),
+        Task::Platforms => platforms::run(project),
         Task::Release { steps } => project::run_steps(&steps, |step| release::run(project, step)),
         Task::Live { args } => {
             cmd!(project.sh, "cargo build {HOST...}").run()?;

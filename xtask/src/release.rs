@@ -6,7 +6,7 @@ use xshell::cmd;
 
 use crate::component::GUEST;
 use crate::project::{GUEST_TARGET, Project};
-use crate::{dist, lint, test};
+use crate::{dist, lint, platforms, test};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Step {
@@ -14,6 +14,8 @@ pub enum Step {
     Artifacts,
     /// clippy on the native host for macOS and Windows, without its features, and in the benchmark
     OtherBuilds,
+    /// Run the command for Windows and for Linux arm64, under Wine and qemu-user
+    Platforms,
     /// Build the guest with cargo-component, which must be installed
     CargoComponent,
 }
@@ -25,6 +27,7 @@ pub fn run(project: &Project, step: Step) -> Result<()> {
             test::artifacts(project, &[])
         }
         Step::OtherBuilds => lint::other_builds(project),
+        Step::Platforms => platforms::run(project),
         Step::CargoComponent => cargo_component(project),
     }
 }

@@ -33,13 +33,17 @@ pub fn run(project: &Project, suite: Suite) -> Result<()> {
         Suite::Js => toolchains::npm(project, &["test"])?,
         Suite::Python => pytest(project, "packages/python/tests")?,
         Suite::Conformance => {
-            cmd!(sh, "cargo build {HOST...}").run()?;
-            toolchains::npm(project, &["run", "build"])?;
-            wasi::build(project)?;
+            build_every_host(project)?;
             pytest(project, "tests/conformance")?;
         }
     }
     Ok(())
+}
+
+pub fn build_every_host(project: &Project) -> Result<()> {
+    cmd!(project.sh, "cargo build {HOST...}").run()?;
+    toolchains::npm(project, &["run", "build"])?;
+    wasi::build(project).map(drop)
 }
 
 /// Needs neither a component nor Wasmtime.
@@ -65,5 +69,5 @@ pub fn artifacts(project: &Project, selection: &[&str]) -> Result<()> {
 
 fn pytest(project: &Project, folder: &str) -> Result<()> {
     let python = toolchains::python_with_package(project)?;
-    Ok(cmd!(project.sh, "{python} -m pytest {folder}").run()?)
+    Ok(cmd!(project.sh, "{python} -m pytest {folder} -m 'not platforms'").run()?)
 }

@@ -185,6 +185,10 @@ fn looks_like_flag(arg: &str) -> bool {
 
 fn command_named(name: &str) -> Result<&'static spec::Command> {
     spec::Command::named(name).ok_or_else(|| {
+        if ["lint", "new", "show", "test"].contains(&name) {
+            let hint = format!("did you mean `profile {name}`?");
+            return Error::usage(&format!("unknown command `{name}`"), &hint);
+        }
         let names: Vec<&str> = COMMANDS.iter().map(|command| command.name).collect();
         Error::unknown("command", name, &names)
     })

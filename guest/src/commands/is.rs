@@ -23,6 +23,12 @@ pub fn is(facts: &Facts, what: &str) -> Result<Identity> {
     Ok(Identity {
         what: what.into(),
         is: holds,
+        // A no is only as good as what could be seen.
+        warnings: if holds {
+            Vec::new()
+        } else {
+            report.warnings.clone()
+        },
     })
 }
 

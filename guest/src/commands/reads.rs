@@ -106,7 +106,9 @@ impl Reads {
                 Entry::Fixed { when, .. } => self.probe(when),
                 Entry::Found(place) if matches!(*place.test, Test::Is(_)) => self.inline(place),
                 Entry::Found(place) if matches!(*place.subject, Subject::File(_)) => {
-                    self.inline(place)
+                    self.inline(place);
+                    let patterns = place.subject.sources().filter(|it| shows_a_name(*it));
+                    patterns.for_each(|source| self.source(source, Access::Shown));
                 }
                 Entry::Found(place) => {
                     let sources = place.subject.sources();
@@ -159,7 +161,8 @@ impl Reads {
         let is_private =
             source.file().is_some_and(|file| file.base.is_private()) || kind == Kind::Settings;
         // Of a `file`, a place gives only the path.
-        let is_never_shown = is_private || matches!(source, Source::File(_));
+        let is_never_shown =
+            (is_private || matches!(source, Source::File(_))) && !shows_a_name(source);
         let access = if source.is_secret() || is_never_shown && access == Access::Shown {
             Access::Presence
         } else {
@@ -224,4 +227,9 @@ impl Reads {
             }
         }
     }
+}
+
+/// As a place, a pattern gives the name of the file that fits it.
+fn shows_a_name(source: Source) -> bool {
+    matches!(source, Source::File(file) if file.has_wildcard())
 }

@@ -25,7 +25,11 @@ const PLACES_BESIDE: [&str; 6] = [
     "../tools/image/packages/PACKAGE/node_modules/PACKAGE",
 ];
 const SHIM_TARGET: &str = "# cmd-shim-target=";
-const WINDOWS_EXTENSIONS: [&str; 5] = [".exe", ".cmd", ".bat", ".ps1", ""];
+/// Where `PATHEXT` is not set.
+const USUAL_EXTENSIONS: &str = ".exe;.cmd;.bat";
+/// PowerShell and Git Bash run these, whatever `PATHEXT` says.
+const SCRIPT_EXTENSIONS: [&str; 2] = [".ps1", ""];
+const MAX_EXTENSIONS: usize = 32;
 
 pub struct Program {
     pub path: String,
@@ -46,15 +50,11 @@ pub fn find(machine: &Machine, name: &str) -> Result<Option<Program>, Need> {
         .try_var("PATH", Exposure::Shown)
         .map_err(|Denied| Need::Env)?
         .unwrap_or_default();
-    let extensions = if machine.paths.windows {
-        &WINDOWS_EXTENSIONS[..]
-    } else {
-        &[""]
-    };
+    let extensions = extensions(machine);
     // A relative entry would let a project supply the program, so it is passed over.
     let folders = machine.paths.split_list(&list);
     for folder in folders.filter_map(|folder| machine.paths.absolute(folder)) {
-        for extension in extensions {
+        for extension in &extensions {
             let path = machine.paths.join(&folder, &format!("{name}{extension}"));
             let (real, entry) = match machine.locate(&path) {
                 Ok(found) => (found.real, found.entry),
@@ -69,6 +69,20 @@ pub fn find(machine: &Machine, name: &str) -> Result<Option<Program>, Need> {
         }
     }
     Ok(None)
+}
+
+/// The endings that a program's file may have, in the order in which they are tried.
+fn extensions(machine: &Machine) -> Vec<String> {
+    if !machine.paths.windows {
+        return vec![String::new()];
+    }
+    let listed = machine.var("PATHEXT").unwrap_or(USUAL_EXTENSIONS.into());
+    let listed = machine.paths.split_list(&listed).take(MAX_EXTENSIONS);
+    let valid = listed.filter(|it| it.starts_with('.') && text::is_identifier(it));
+    valid
+        .chain(SCRIPT_EXTENSIONS)
+        .map(str::to_ascii_lowercase)
+        .collect()
 }
 
 impl Program {

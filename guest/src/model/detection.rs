@@ -42,6 +42,7 @@ pub struct Identity {
     /// What was asked.
     pub what: String,
     pub is: bool,
+    pub warnings: Vec<Warning>,
 }
 
 /// An agent that runs the caller.

@@ -1,9 +1,11 @@
 //! What is valid in a profile, and probably not what its author meant.
 
+use super::fact::{Entry, Fact};
+use super::logic::Logic;
 use super::mistake::Mistake;
-use super::probe::{Probe, Subject, Test};
-use super::reader::At;
-use super::sections::{Pick, Profile, Provider};
+use super::path::PROFILE_DIR;
+use super::probe::{InlineProbe, Subject, Test};
+use super::sections::Profile;
 use super::source::Source;
 use crate::data::AGENTS;
 use crate::text;
@@ -13,13 +15,17 @@ pub fn doubts(profile: &Profile) -> Vec<Mistake> {
     profile.for_each_subject(&mut |subject, test| {
         let about_subject = misspelt_agents(subject)
             .into_iter()
-            .chain(literal_star(subject));
+            .chain(literal_star(subject))
+            .chain(foreign_syntax(subject));
         doubts.extend(about_subject.map(|doubt| doubt.at(subject.at)));
         if let Some(test) = test {
-            let about_test = star_in_test(test).or_else(|| search_of_private_file(subject, test));
+            let about_test = pattern_in_test(test)
+                .or_else(|| search_of_private_file(subject, test))
+                .or_else(|| text_test_of_a_boolean(profile, subject, test));
             doubts.extend(about_test.map(|doubt| doubt.at(test.at)));
         }
     });
+    doubts.extend(private_facts(profile));
     doubts.extend(Logic::new(profile).providers_never_chosen());
     doubts
 }
@@ -74,11 +80,107 @@ fn literal_star(subject: &Subject) -> Option<Mistake> {
     }
 }
 
-fn star_in_test(test: &Test) -> Option<Mistake> {
+/// What a shell, a glob library or a client would understand, and hostsense takes as it is.
+fn foreign_syntax(subject: &Subject) -> Option<Mistake> {
+    let quoted = |text: &str| format!("`{}`", text::shorten(text, 80));
+    match subject {
+        Subject::Run(command) => {
+            let is_operator =
+                |item: &str| ["|", "||", "&&", ">", ">>", "2>&1", "2>/dev/null"].contains(&item);
+            let is_expanded =
+                |item: &str| item.starts_with(['~', '$']) && !item.starts_with(PROFILE_DIR);
+            let mut arguments = command.arguments().iter();
+            let item = arguments.find(|it| is_operator(it) || is_expanded(it))?;
+            let message = format!(
+                "there is no shell, so the program gets {} as it is",
+                quoted(item)
+            );
+            Some(Mistake::new(
+                message,
+                format!("put it in a script below {PROFILE_DIR}/, and run that"),
+            ))
+        }
+        Subject::File(files) => {
+            let file = files.iter().find(|it| it.relative.contains("**"))?;
+            let message = format!(
+                "the ** in {} stands for one folder, as * does",
+                quoted(&file.relative)
+            );
+            Some(Mistake::new(
+                message,
+                "list each depth, like [\"docs/*.md\", \"docs/*/*.md\"]",
+            ))
+        }
+        Subject::Server(names) => {
+            let name = names.iter().find_map(|it| it.strip_prefix("mcp__"))?;
+            let hint = format!("write {}", quoted(name.trim_end_matches(['_', '*'])));
+            Some(Mistake::new(
+                "`mcp__` is a client's prefix, and no part of a server's name",
+                hint,
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn text_test_of_a_boolean(profile: &Profile, subject: &Subject, test: &Test) -> Option<Mistake> {
+    let Subject::Fact(names) = subject else {
+        return None;
+    };
+    let is_about_text = match test {
+        Test::Present => false,
+        Test::Is(values) => values
+            .iter()
+            .any(|it| !text::is_among(it, &["true", "false"])),
+        _ => true,
+    };
+    let is_boolean = |name: &&String| {
+        matches!(
+            profile.facts.named(name).map(|it| &it.value),
+            Some(Fact::Probe(_))
+        )
+    };
+    let name = names.iter().filter(|_| is_about_text).find(is_boolean)?;
+    let message = format!("the fact {name} is only ever true or false");
+    Some(Mistake::new(
+        message,
+        format!("for its value, define it as {name}.from = ..."),
+    ))
+}
+
+fn private_facts(profile: &Profile) -> Vec<Mistake> {
+    let entries = profile.facts.values().flat_map(|fact| match &fact.value {
+        Fact::Ranked { from, .. } => &from[..],
+        Fact::Probe(_) => &[],
+    });
+    let doubt = |entry: &Entry| {
+        let Entry::Found(InlineProbe { subject, test }) = entry else {
+            return None;
+        };
+        let shows_contents = **test == Test::Present && !matches!(**subject, Subject::File(_));
+        let mut files = subject.sources().filter_map(Source::file);
+        let file = files.find(|file| shows_contents && file.base.is_private())?;
+        let message = format!("{file} is private, so a value from it makes the fact unknown");
+        Some(Mistake::new(message, "list the values that it may have, with `is`").at(subject.at))
+    };
+    entries.filter_map(doubt).collect()
+}
+
+fn pattern_in_test(test: &Test) -> Option<Mistake> {
     let hint = "use `matches` to test a value against a pattern";
     match test {
         Test::Is(values) => values.iter().find_map(|value| no_wildcard(value, hint)),
         Test::Contains(needle) => no_wildcard(needle, hint),
+        Test::Matches(patterns) => {
+            let is_regex =
+                |it: &&String| it.starts_with('^') || it.ends_with('$') || it.contains("\\d");
+            let pattern = text::shorten(patterns.iter().find(is_regex)?, 80);
+            let message = format!("`{pattern}` looks like a regular expression");
+            Some(Mistake::new(
+                message,
+                "* is the only wildcard, and the whole value must fit",
+            ))
+        }
         _ => None,
     }
 }
@@ -96,121 +198,4 @@ fn search_of_private_file(subject: &Subject, test: &Test) -> Option<Mistake> {
         message,
         "test for presence, or compare a value with `is`",
     ))
-}
-
-/// What can be told about probes without looking at any session.
-struct Logic<'a> {
-    profile: &'a Profile,
-    /// The fixed outcome of each named probe that has one.
-    named: Vec<Option<bool>>,
-}
-
-impl<'a> Logic<'a> {
-    fn new(profile: &'a Profile) -> Self {
-        let mut logic = Self {
-            profile,
-            named: Vec::new(),
-        };
-        for probe in profile.probes.values() {
-            logic.named.push(logic.fixed(probe));
-        }
-        logic
-    }
-
-    fn providers_never_chosen(&self) -> Vec<Mistake> {
-        let providers = &self.profile.providers;
-        let doubt = |(index, provider): (usize, &Provider)| {
-            let (cause, hint) = self.why_never_chosen(&provider.when, &providers[..index])?;
-            let message = format!(
-                "the provider {} can never be chosen, because {cause}",
-                provider.id
-            );
-            Some(Mistake::new(message, hint).at(provider.when.at))
-        };
-        providers.iter().enumerate().filter_map(doubt).collect()
-    }
-
-    fn why_never_chosen(
-        &self,
-        when: &At<Probe>,
-        above: &[Provider],
-    ) -> Option<(String, &'static str)> {
-        if self.fixed(when) == Some(false) {
-            return Some(("its `when` never holds".into(), "correct the probe"));
-        }
-        let selection = &self.profile.selection;
-        if selection.pick != Pick::First || !selection.overrides.is_empty() {
-            return None;
-        }
-        let rival = above
-            .iter()
-            .find(|it| self.fixed(&it.when) == Some(true) || implies(when, &it.when))?;
-        let cause = format!("{} comes first and is found whenever it is", rival.id);
-        Some((cause, "move it up, or add an `override` to [providers]"))
-    }
-
-    /// The outcome of a probe that has the same one in every session.
-    fn fixed(&self, probe: &Probe) -> Option<bool> {
-        let subject = match probe {
-            Probe::Always(_) => return Some(true),
-            Probe::Named(name) => return self.named[self.profile.probes.position(name)?],
-            Probe::Inline(inline) => &inline.subject.value,
-        };
-        match subject {
-            Subject::Not(probe) => self.fixed(probe).map(|holds| !holds),
-            Subject::All(parts) if contradict(parts) => Some(false),
-            Subject::All(parts) => self.combined(parts, false),
-            Subject::Any(parts) => self.combined(parts, true),
-            Subject::Environment(names) if names.is_empty() => Some(false),
-            _ => None,
-        }
-    }
-
-    /// One part with the outcome `decisive` settles the whole.
-    fn combined(&self, parts: &[Probe], decisive: bool) -> Option<bool> {
-        let outcomes: Vec<Option<bool>> = parts.iter().map(|part| self.fixed(part)).collect();
-        if outcomes.contains(&Some(decisive)) {
-            return Some(decisive);
-        }
-        outcomes.iter().all(Option::is_some).then_some(!decisive)
-    }
-}
-
-/// Comparing each part with each other takes quadratic time, so only this many are compared.
-const MAX_COMPARED: usize = 32;
-
-fn subject_of(probe: &Probe) -> Option<&Subject> {
-    match probe {
-        Probe::Inline(inline) => Some(&inline.subject),
-        _ => None,
-    }
-}
-
-/// Whether `weaker` plainly holds whenever `stronger` does.
-fn implies(stronger: &Probe, weaker: &Probe) -> bool {
-    let required = match subject_of(stronger) {
-        Some(Subject::All(parts)) => &parts[..],
-        _ => &[],
-    };
-    let sufficient = match subject_of(weaker) {
-        Some(Subject::Any(parts)) => &parts[..],
-        _ => &[],
-    };
-    stronger == weaker || required.contains(weaker) || sufficient.contains(stronger)
-}
-
-/// Whether two of the parts exclude each other.
-fn contradict(parts: &[Probe]) -> bool {
-    let parts = &parts[..parts.len().min(MAX_COMPARED)];
-    let excludes = |one: &Probe, other: &Probe| match (subject_of(one), subject_of(other)) {
-        (Some(Subject::Not(negated)), _) => negated == other,
-        (Some(Subject::Os(these)), Some(Subject::Os(those)))
-        | (Some(Subject::Environment(these)), Some(Subject::Environment(those))) => {
-            !these.iter().any(|name| those.contains(name))
-        }
-        _ => false,
-    };
-    parts
-        .iter()
-        .any(|one| parts.iter().any(|other| excludes(one, other)))
 }

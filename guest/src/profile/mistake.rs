@@ -10,6 +10,21 @@ pub const KEY: &str = "\u{1}";
 /// serde passes a type's own complaint on as one string, so this parts the message from the hint.
 const BEFORE_HINT: char = '\0';
 
+/// Words that people reach for, each with the key that does the job.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("as", "world"),
+    ("binary", "program"),
+    ("cmd", "run"),
+    ("command", "run"),
+    ("equals", "is"),
+    ("key", "pointer"),
+    ("mcp", "server"),
+    ("path", "file"),
+    ("provider", "active_provider"),
+    ("regex", "matches"),
+    ("status", "expect.status"),
+];
+
 pub type Parsed<T> = Result<T, Mistake>;
 
 #[derive(Debug)]
@@ -38,6 +53,12 @@ impl Mistake {
     pub fn unknown_key(key: &str, table: &str, known: &[&str]) -> Self {
         let mut mistake = Self::unknown("key", key, known);
         mistake.message += &format!(" in {table}");
+        let mut synonyms = SYNONYMS.iter();
+        if let Some((_, meant)) =
+            synonyms.find(|(word, meant)| *word == key && known.contains(&first_key(meant)))
+        {
+            mistake.hint = format!("did you mean `{meant}`?");
+        }
         mistake
     }
 
@@ -54,6 +75,12 @@ impl Mistake {
             .rfind('\n')
             .map_or(0, |newline| newline + 1);
         let line = file[line_start..].lines().next().unwrap_or_default();
+        let is_bare_word = before(file, at).trim_end().ends_with(['=', '[', ','])
+            && before(file, at)[line_start..].contains('=')
+            && file[before(file, at).len()..].starts_with(char::is_alphabetic);
+        if is_bare_word {
+            return Self::new("not valid TOML: text needs quotes", "put it in quotes").at(at);
+        }
         let hint = if line.contains(['“', '”', '‘', '’']) {
             "replace the curly quotes with straight ones"
         } else if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) {
@@ -99,6 +126,10 @@ impl Mistake {
         let (line, column) = text::position(file, self.at.unwrap_or(0));
         format!("{name}:{line}:{column}: {}", self.message)
     }
+}
+
+fn first_key(dotted: &str) -> &str {
+    dotted.split('.').next().unwrap_or_default()
 }
 
 fn before(file: &str, at: usize) -> &str {

@@ -7,6 +7,7 @@ mod command;
 mod defaults;
 mod fact;
 mod lint;
+mod logic;
 mod mistake;
 mod path;
 mod probe;
@@ -78,12 +79,11 @@ pub fn source(host: &dyn Host, name: &str) -> Result<String> {
 fn unknown_profile(name: &str) -> Error {
     let suggestion = text::suggest(name, &built_in_names());
     let separator = if suggestion.ends_with('?') { "" } else { ";" };
+    let name = text::shorten(name, 80);
     Error::new(
         ErrorKind::Profile,
-        &format!("unknown profile `{}`", text::shorten(name, 80)),
-        &format!(
-            "{suggestion}{separator} a profile of your own is a path such as ./my-plugin.toml"
-        ),
+        &format!("unknown profile `{name}`"),
+        &format!("{suggestion}{separator} a profile of your own is a path such as ./{name}.toml"),
     )
 }
 

@@ -177,7 +177,11 @@ impl FilePath {
         if secrets::is_credential_file(&format!("/{folder}/{}", self.relative)) {
             return Err(Mistake::new(
                 format!("`{self}` may hold credentials, so it is never read"),
-                format!("test for it with {{ file = \"{self}\" }}"),
+                if self.relative.contains(".env") {
+                    format!("test for a key with {{ dotenv = \"{self}\", key = \"NAME\" }}")
+                } else {
+                    format!("test for it with {{ file = \"{self}\" }}")
+                },
             ));
         }
         Ok(())

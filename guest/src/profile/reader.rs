@@ -137,7 +137,7 @@ impl<'a> Item<'a> {
     /// The values of a table, in the order in which they were written.
     fn entries(self) -> Parsed<Vec<Self>> {
         let Some(table) = self.value.get_ref().as_table() else {
-            let hint = format!("write [{}], or {{ key = \"value\" }}", self.key);
+            let hint = format!("write {} = {{ key = \"value\" }}", self.key);
             return Err(self.expected("a table", &hint));
         };
         if self.depth > MAX_DEPTH {
@@ -180,7 +180,8 @@ impl<'a> Item<'a> {
         let Some(key) = unclaimed.min_by_key(|key| key.span().start) else {
             return Ok(());
         };
-        let mut known = claims.taken.clone();
+        let mut known = Vec::new();
+        text::extend_new(&mut known, claims.taken.clone());
         text::extend_new(&mut known, claims.offered.concat());
         known.retain(|key| !key.starts_with('$'));
         Err(Mistake::unknown_key(key.get_ref(), self.key, &known).at(key.span().start))
@@ -265,7 +266,17 @@ impl<'a> Item<'a> {
 
     fn text(self) -> Parsed<&'a str> {
         let text = self.value.get_ref().as_str();
-        text.ok_or_else(|| self.expected("text", "put it in quotes"))
+        text.ok_or_else(|| match self.entries().as_deref() {
+            // A dot in a bare key, such as a file's name, starts a table.
+            Ok([inner]) if inner.key_at == self.key_at + self.key.len() + 1 => {
+                let hint = format!(
+                    "put the whole key in quotes: \"{}.{}\"",
+                    self.key, inner.key
+                );
+                self.expected("text", &hint)
+            }
+            _ => self.expected("text", "put it in quotes"),
+        })
     }
 }
 

@@ -81,7 +81,11 @@ impl Rule for Identifier {
         if text::is_identifier(&text) {
             return Ok(text);
         }
-        let hint = "use letters, digits, - and _, with no spaces";
+        let hint = if text.starts_with('$') {
+            "leave out the $"
+        } else {
+            "use letters, digits, - and _, with no spaces"
+        };
         Err(Mistake::new(format!("`{KEY}` must be a short name"), hint))
     }
 }

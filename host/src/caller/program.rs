@@ -17,6 +17,8 @@ pub fn run(command: &mut Command, millis: u64, output_bytes: u64) -> io::Result<
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = command.spawn()?;
+    #[cfg(windows)]
+    let job = confine(&child).inspect_err(|_| drop(child.kill()))?;
 
     let (sender, output) = mpsc::channel();
     if let Some(mut stdout) = child.stdout.take() {
@@ -33,8 +35,12 @@ pub fn run(command: &mut Command, millis: u64, output_bytes: u64) -> io::Result<
     while child.try_wait()?.is_none() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(5));
     }
+    let is_late = child.try_wait()?.is_none();
     kill_with_children(&mut child);
-    let code = child.wait()?.code();
+    #[cfg(windows)]
+    drop(job);
+    // Windows gives a killed program an exit code too.
+    let code = child.wait()?.code().filter(|_| !is_late);
     let output = output
         .recv_timeout(Duration::from_secs(1))
         .unwrap_or_default();
@@ -51,4 +57,15 @@ fn kill_with_children(child: &mut Child) {
         rustix::process::Signal::KILL,
     );
     let _ = child.kill();
+}
+
+/// Windows ends every process of a job when the job is dropped.
+#[cfg(windows)]
+fn confine(child: &Child) -> io::Result<win32job::Job> {
+    use std::os::windows::io::AsRawHandle;
+
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+    job.assign_process(child.as_raw_handle() as isize)?;
+    Ok(job)
 }

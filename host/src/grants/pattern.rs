@@ -26,20 +26,32 @@ fn ends_with(parts: &[&str], pattern: &[&str]) -> bool {
     }
 }
 
-/// Whether `text` is `pattern`, where `*` stands for any text.
+/// Whether `text` is `pattern`, where `*` stands for any text. It runs dozens of times for each file and variable, so it
+/// compares bytes, where a string search would spend longer on its set-up.
 pub fn text_matches(pattern: &str, text: &str) -> bool {
-    let Some((head, pattern)) = pattern.split_once('*') else {
-        return pattern == text;
+    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
+    if pattern
+        .last()
+        .is_some_and(|last| *last != b'*' && text.last() != Some(last))
+    {
+        return false;
+    }
+    let mut pieces = pattern.split(|byte| *byte == b'*');
+    let Some(rest) = pieces.next().and_then(|head| text.strip_prefix(head)) else {
+        return false;
     };
-    let (middle, tail) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let between = text
-        .strip_prefix(head)
-        .and_then(|rest| rest.strip_suffix(tail));
-    between
-        .and_then(|rest| {
-            middle
-                .split('*')
-                .try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))
-        })
-        .is_some()
+    let Some(tail) = pieces.next_back() else {
+        return rest.is_empty();
+    };
+    let between = rest.strip_suffix(tail);
+    between.is_some_and(|rest| pieces.try_fold(rest, after_first).is_some())
+}
+
+fn after_first<'a>(text: &'a [u8], piece: &[u8]) -> Option<&'a [u8]> {
+    let Some(first) = piece.first() else {
+        return Some(text);
+    };
+    let mut windows = text.windows(piece.len());
+    let at = windows.position(|window| window[0] == *first && window == piece)?;
+    Some(&text[at + piece.len()..])
 }

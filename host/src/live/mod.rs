@@ -50,6 +50,9 @@ impl Capabilities for Live {
     }
 
     fn real_path(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        if has_no_links(path) {
+            return Ok(path.components().collect());
+        }
         fs::canonicalize(path).map_err(unreadable)
     }
 
@@ -68,6 +71,21 @@ impl Capabilities for Live {
     fn terminal(&self) -> Option<bool> {
         Some(crate::caller::terminal::is_available())
     }
+}
+
+/// Asks the kernel once, where `canonicalize` asks about each part of the path. False when in doubt.
+#[cfg(target_os = "linux")]
+fn has_no_links(path: &Path) -> bool {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+
+    let is_plain = path.is_absolute() && path.iter().all(|part| part != "..");
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    is_plain && openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_no_links(_: &Path) -> bool {
+    false
 }
 
 fn read_regular(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {

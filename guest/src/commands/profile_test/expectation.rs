@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::model::{Difference, IntegrationStatus, Readiness, Status};
+use crate::model::{Difference, IntegrationStatus, Need, Readiness, Status};
 use crate::parse::json;
 use crate::profile::{At, Mistake, Profile};
+use crate::text;
 
 /// TOML has no null.
 const NONE: &str = "none";
@@ -159,6 +160,20 @@ impl Expectations {
             self.integrations.values(),
             &[IntegrationStatus::IDS, &["skipped"]].concat(),
         )?;
+
+        require_among("need", &self.needs, Need::IDS)?;
+        let mut config: Vec<&str> = Vec::new();
+        let mut labels = Vec::new();
+        for provider in &profile.providers {
+            text::extend_new(&mut config, provider.config.keys());
+        }
+        require_among("config key", &self.missing_config, &config)?;
+        text::extend_new(&mut config, profile.constants.keys());
+        require_keys("config key", &self.config, &config)?;
+        for environment in profile.environments.values() {
+            text::extend_new(&mut labels, environment.labels.keys());
+        }
+        require_keys("label", &self.labels, &labels)?;
 
         let facts = report["facts"].as_object().into_iter().flatten();
         require_keys(

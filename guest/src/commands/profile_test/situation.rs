@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::profile::At;
+use crate::profile::{At, Command};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -46,7 +46,7 @@ pub struct Described {
 
 #[derive(Deserialize)]
 pub struct Run {
-    pub argv: Vec<String>,
+    pub argv: Command,
     #[serde(default)]
     pub code: i32,
     #[serde(default)]

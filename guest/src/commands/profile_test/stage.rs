@@ -67,7 +67,7 @@ impl Stage {
             // The first run that fits answers, so a test's own comes before a shared one.
             self.list("runs").insert(
                 0,
-                json!({"argv": run.argv, "code": run.code, "stdout": run.stdout}),
+                json!({"argv": run.argv.argv, "code": run.code, "stdout": run.stdout}),
             );
         }
         self.change_call(situation)
@@ -83,7 +83,9 @@ impl Stage {
             (&mut context.skills, &situation.skills),
         ] {
             if let Some(more) = more {
-                list.get_or_insert_default().extend_from_slice(more);
+                // As after --tools, one item may hold several names.
+                let names = more.iter().flat_map(|it| it.split([',', ' ']));
+                list.get_or_insert_default().extend(names.map(String::from));
             }
         }
         for (pairs, more) in [
@@ -184,6 +186,15 @@ impl Stage {
             Plugin::Described(it) => (&it.name, it.version.as_deref(), &it.skills[..]),
         };
         let (name, marketplace) = id.split_once('@').unwrap_or((id, DEFAULT_MARKETPLACE));
+        if marketplace.bytes().all(|b| b.is_ascii_digit() || b == b'.') {
+            let hint = format!(
+                "for a version, write {{ name = \"{name}\", version = \"{marketplace}\" }}"
+            );
+            return Err(Mistake::new(
+                "what follows the @ of a plugin is its marketplace",
+                hint,
+            ));
+        }
         let version = version.unwrap_or(DEFAULT_VERSION);
         require_names(
             &[name, marketplace, version],
