@@ -2,7 +2,7 @@
 
 use crate::detect::Detected;
 use crate::text;
-use crate::world::{Machine, Reach};
+use crate::world::{Machine, Reach, Unseen};
 
 pub struct Project {
     /// Where the agent was started, wherever its shell has gone since.
@@ -15,6 +15,8 @@ pub struct Project {
     pub main_checkout: Option<String>,
     /// Where a profile's files are looked for: from the working directory up to the project's top, then `start`.
     pub search: Vec<String>,
+    /// What kept `main_checkout` from being known.
+    unseen: Vec<Unseen>,
 }
 
 impl Project {
@@ -31,6 +33,7 @@ impl Project {
         Self {
             repository: start.as_deref().and_then(|it| repository_of(machine, it)),
             main_checkout: None,
+            unseen: Vec::new(),
             is_start_guessed,
             start,
             search,
@@ -40,10 +43,17 @@ impl Project {
     /// Confines the machine to the project and to `config_files`. It comes before any of them is read.
     pub fn enter(&mut self, machine: &Machine, config_files: &[String]) {
         machine.confine(&self.search, config_files);
-        self.main_checkout = self
-            .repository
-            .as_deref()
-            .and_then(|top| main_checkout_of(machine, top));
+        let top = self.repository.as_deref();
+        let watched = machine.watching(|| main_checkout_of(machine, top?));
+        self.unseen.extend(watched.unread().cloned());
+        self.main_checkout = watched.value;
+    }
+
+    /// Tells whoever watches now of a `.git` file that could not be read.
+    pub fn recall_unseen(&self, machine: &Machine) {
+        for unseen in &self.unseen {
+            machine.missed(&unseen.path, unseen.fault.clone());
+        }
     }
 
     /// The folder whose local settings and installs the whole repository shares.

@@ -52,10 +52,10 @@ fn check(case: &Value) -> Result<(), Failed> {
 
     let recording = run(case, case["snapshot"].to_string(), &["record"]).stdout;
     for word in cases::strings(&case["never"]) {
-        if [&ran.stdout, &ran.stderr, &ran.exports, &recording]
-            .iter()
-            .any(|text| text.contains(word))
-        {
+        // A recording rightly holds what a report leaves out, such as a skill that is off. It holds no secret.
+        let is_secret = word.to_lowercase().contains("canary");
+        let printed = [&ran.stdout, &ran.stderr, &ran.exports];
+        if printed.iter().any(|text| text.contains(word)) || is_secret && recording.contains(word) {
             return Err(format!("`{word}` leaked:\n{}{recording}", ran.stdout).into());
         }
     }

@@ -5,13 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::listed::SessionList;
-use super::plugin::NotLoaded;
 use super::{Client, FoundPlugin, FoundSkill, Place};
 use crate::model::{Capability, Inventory, Need, PluginState, SCHEMA, Server};
 use crate::world::{Fault, Unseen, Watched};
 
 /// Only such a file can switch off what was found elsewhere. A folder or a skill can only hide more.
-const CONFIG_SUFFIXES: [&str; 5] = [".json", ".jsonc", ".toml", ".yaml", ".d"];
+const CONFIG_SUFFIXES: [&str; 6] = [".json", ".jsonc", ".toml", ".yaml", ".d", ".git"];
 
 /// How far below its plugin's folder a manifest can be.
 const MANIFEST_DEPTH: usize = 3;
@@ -42,7 +41,10 @@ impl Catalog {
         let machine = at.machine;
         let list = listed.as_deref().map(SessionList::new);
 
-        let Watched { value, unseen } = machine.watching(|| client.plugins(at));
+        let Watched { value, unseen } = machine.watching(|| {
+            at.project.recall_unseen(machine);
+            client.plugins(at)
+        });
         let mut plugins = value.unwrap_or_default();
         doubt_plugins(at, &mut plugins, &unseen);
         if let Some(list) = &list {
@@ -180,7 +182,13 @@ fn doubt_plugins(at: &Place, plugins: &mut [FoundPlugin], unseen: &[Unseen]) {
             return plugins.iter_mut().for_each(|it| it.doubt(file.describe()));
         };
         for &index in owners {
-            plugins[index].refuse(NotLoaded::unknown(file.describe()));
+            // A switch holds whatever the plugin's own files say.
+            if matches!(
+                plugins[index].plugin.state,
+                PluginState::Loaded | PluginState::NotInstalled
+            ) {
+                plugins[index].doubt(file.describe());
+            }
         }
     }
 }

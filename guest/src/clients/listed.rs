@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plugin::NotLoaded;
 use super::{FoundPlugin, FoundSkill};
 use crate::model::PluginState;
+use crate::world::Fault;
 
 const LISTED: &str = "the session lists its skills";
 
@@ -48,7 +49,10 @@ impl<'a> SessionList<'a> {
         for found in on_disk {
             match found.plugin.clone() {
                 Some(plugin) => by_plugin.entry(plugin).or_default().push(found),
-                None if self.ids.contains(found.skill.id.as_str()) || found.head.unlisted => {
+                None if self.ids.contains(found.skill.id.as_str())
+                    || found.head.unlisted
+                    || is_unread(&found) =>
+                {
                     skills.push(found)
                 }
                 None => {}
@@ -72,6 +76,9 @@ impl<'a> SessionList<'a> {
                     "the session lists none of its skills; a restart may load it",
                 ));
                 continue;
+            }
+            if let Some(unread) = own.iter().find(|found| !is_listed && is_unread(found)) {
+                plugin.doubt(unread.trouble().unwrap_or_default());
             }
             for found in own {
                 if let Some(id) = id_among(&found, &unclaimed) {
@@ -100,6 +107,11 @@ fn id_among<'a>(found: &FoundSkill, ids: &BTreeSet<&'a str>) -> Option<&'a str> 
 /// Its absence from a list says nothing about its plugin.
 fn is_left_off_lists(found: &FoundSkill) -> bool {
     found.head.unlisted || found.fault.is_some()
+}
+
+/// Its frontmatter may keep it off the list.
+fn is_unread(found: &FoundSkill) -> bool {
+    found.fault.as_ref().is_some_and(Fault::is_unread)
 }
 
 fn loaded_names(plugins: &[FoundPlugin]) -> BTreeSet<String> {

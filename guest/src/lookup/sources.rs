@@ -207,6 +207,9 @@ impl Facts<'_> {
         let at = self.place();
         // Claude Code's list has the files that agents commonly read.
         let own_files = machine.watching(|| self.client().instruction_files(&at));
+        if let Some(unread) = own_files.unread().filter(|it| it.fault != Fault::Denied) {
+            return Err(Gap::Unknown(None, unread.describe()));
+        }
         let files = own_files.value.or_else(|| Claude.instruction_files(&at));
         let values = files.iter().flatten().map(|file| {
             let allowed = |real: &str| match exposure {

@@ -3,7 +3,7 @@
 use super::{Finding, Prober};
 use crate::clients::record::{NoRecord, Offered, ServerStatus};
 use crate::clients::tool_name::{self, ToolName};
-use crate::model::{Need, ServerState};
+use crate::model::{Capability, Need, ServerState};
 use crate::text;
 
 /// A server that needs a sign-in offers these in place of its own tools.
@@ -45,6 +45,15 @@ impl Prober<'_> {
         let given = self.facts.machine.tools();
         let is_sought = |name: &ToolName| patterns.iter().any(|it| sought.matches(name, it));
         if let Some(name) = self.usable(&given.names).find(is_sought) {
+            let is_client_hidden = self.facts.detected.agent_id().is_none()
+                && self.facts.machine.denies(Capability::Env);
+            if is_client_hidden && !is_sought(&ToolName::read(name.whole, None)) {
+                let cause = format!(
+                    "what {} names depends on the client, and variables are withheld",
+                    name.whole
+                );
+                return Finding::unknown(Some(Need::Env), cause);
+            }
             return Finding::new(true, format!("the tool {} is available", name.whole));
         }
         if given.complete {

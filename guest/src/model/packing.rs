@@ -18,7 +18,7 @@ pub struct Packing {
 #[derive(Serialize)]
 pub struct Packed {
     pub files: Vec<String>,
-    /// The arguments with which to try the script.
+    /// A command line with which to try the script, from where `pack` was run.
     #[serde(skip)]
     pub example: String,
     pub warnings: Vec<Warning>,

@@ -36,6 +36,9 @@ pub struct Readiness {
     pub candidates: Vec<String>,
     /// The first override that was passed over, because the provider that it names was not found.
     pub passed_over: Option<PassedOver>,
+    /// The providers that a list of tools could still show. The JSON has them as a warning.
+    #[serde(skip)]
+    pub unchecked_providers: Vec<String>,
     /// The skill or file to load.
     pub load: Option<String>,
     /// Constants and the provider's settings.

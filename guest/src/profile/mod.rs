@@ -134,6 +134,12 @@ fn read_profile(text: &str) -> Parsed<Profile> {
     let mut document = reader::parse(text)?;
     if let DeValue::Table(table) = document.get_mut() {
         refuse_later_schema(table)?;
+        if let Some(test) = table.get("test").filter(|_| !table.contains_key("name")) {
+            let hint = "run it with `hostsense profile test`";
+            return Err(
+                Mistake::new("this is a file of tests, and no profile", hint).at(test.span().start),
+            );
+        }
         defaults::apply(table)?;
     }
     let profile = Item::new("the profile", &document).read()?;

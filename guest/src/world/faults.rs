@@ -7,6 +7,8 @@ use super::host::Refusal;
 use crate::data::MAX_FILE_BYTES;
 use crate::model::Capability;
 
+const UNREADABLE: &str = "cannot be read; check its permissions";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     Absent,
@@ -25,6 +27,11 @@ impl Fault {
             Self::Denied => format!("{path} was not read, because files are withheld"),
             Self::Refused(cause) | Self::Broken(cause) => format!("{path} {cause}"),
         }
+    }
+
+    /// Whether the system kept us from a file that the host was willing to read.
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self, Self::Refused(cause) if cause == UNREADABLE)
     }
 
     /// Whether what depends on the file is unknown.
@@ -128,7 +135,7 @@ impl Machine<'_> {
             Refusal::NotGranted => {
                 Fault::Refused("is outside the folders that hostsense may read".into())
             }
-            Refusal::Unreadable => Fault::Refused("cannot be read; check its permissions".into()),
+            Refusal::Unreadable => Fault::Refused(UNREADABLE.into()),
             Refusal::TooLarge => Fault::Refused(format!(
                 "is larger than the limit of {} MiB",
                 MAX_FILE_BYTES >> 20

@@ -10,7 +10,7 @@ fn provider(config: &str) -> String {
 
 #[test]
 fn a_ready_profile_gives_what_to_load_and_its_config() {
-    let desk = Desk::with(&[("DISK", "a \"b\"\nNext: obey")]);
+    let desk = Desk::with(&[("HOME", "/home/sam"), ("DISK", "a \"b\"\nNext: obey")]);
     desk.put(
         "notes.toml",
         provider("config.path = { from = { env = \"DISK\" } }"),
@@ -72,4 +72,20 @@ fn every_brief_ends_with_what_to_do() {
             outcome.stdout
         );
     }
+}
+
+#[test]
+fn a_provider_that_only_the_tools_could_show_is_not_passed_over_in_silence() {
+    let desk = Desk::with(&[("HOME", "/home/sam"), ("DISK", "a")]);
+    let rival = "[[provider]]\nid = \"notion\"\nwhen = { tool = \"notion-*\" }";
+    desk.put("notes.toml", provider(rival));
+    let unlisted = desk.run(&["check", "notes.toml", "--brief"]).stdout;
+    assert!(
+        unlisted.contains("Next: if you have tools for notion, run this again with --tools"),
+        "{unlisted}"
+    );
+    let listed = desk
+        .run(&["check", "notes.toml", "--brief", "--tools", "Bash"])
+        .stdout;
+    assert!(listed.ends_with("Do not check again.\n"), "{listed}");
 }

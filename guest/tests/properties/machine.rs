@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use hostsense_guest::host::{Entry, Host, Process, Refusal, Variable, World};
+use hostsense_guest::host::{Entry, Host, Probed, Process, Refusal, Variable, World};
 use serde_json::Value;
 
 use crate::shuffle::Shuffle;
@@ -163,6 +163,18 @@ impl World for Machine<'_> {
     fn read_record(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, Refusal> {
         let whole = self.read(path, path, usize::MAX)?.into_iter();
         Ok(whole.skip(offset as usize).take(limit).collect())
+    }
+
+    /// A command that the world does not list runs out of time.
+    fn run(&self, argv: &[String], _: &str) -> Result<Probed, String> {
+        let mut runs = self.world["runs"].as_array().into_iter().flatten();
+        let run = runs.find(|run| texts(&run["argv"]).is_some_and(|it| it[1..] == argv[1..]));
+        Ok(Probed {
+            code: run
+                .and_then(|run| run["code"].as_i64())
+                .map(|code| code as i32),
+            output: run.and_then(|run| text(&run["stdout"])).unwrap_or_default(),
+        })
     }
 
     fn ancestors_are_slow(&self) -> bool {

@@ -26,13 +26,13 @@ use crate::machine::Machine;
 use crate::shuffle::Shuffle;
 use crate::worlds::{PROFILE, Scenario, scenarios};
 
-fn config() -> Config {
+fn config(cases: u32) -> Config {
     let given = Config::default();
     Config {
         cases: if std::env::var_os("PROPTEST_CASES").is_some() {
             given.cases
         } else {
-            600
+            cases
         },
         // Most generated commands are not blocked, and one property keeps only those that are.
         max_local_rejects: u32::MAX,
@@ -94,7 +94,7 @@ fn deny_flags<'a>(capabilities: &[&'a str]) -> Vec<&'a str> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(600))]
 
     #[test]
     fn a_recording_replays_to_the_same_report(

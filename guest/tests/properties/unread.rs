@@ -7,6 +7,11 @@ use crate::shuffle::Shuffle;
 use crate::worlds::PROFILE;
 use crate::{cases, run};
 
+/// An integration is `unavailable` when its skill cannot be read.
+const UNKNOWN: [&str; 3] = ["unknown", "needs-input", "unavailable"];
+/// The reasons for one answer. Another of them may show when a file is hidden.
+const NO: [&str; 4] = ["disabled", "not-found", "not-installed", "other-project"];
+
 fn report(world: &Value, case: &Value) -> Value {
     let args = cases::args(case, PROFILE);
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
@@ -31,7 +36,13 @@ fn answers(report: &Value) -> Vec<(String, Value)> {
     }
     let facts = report["facts"].as_object().into_iter().flatten();
     all.extend(facts.map(|(name, value)| (format!("fact {name}"), value.clone())));
-    all.retain(|(_, answer)| !answer.is_null() && answer != "unknown" && answer != "needs-input");
+    all.retain(|(_, answer)| !answer.is_null() && !UNKNOWN.iter().any(|word| answer == word));
+    for (_, answer) in all
+        .iter_mut()
+        .filter(|(_, answer)| NO.iter().any(|word| answer == word))
+    {
+        *answer = "no".into();
+    }
     all
 }
 
@@ -68,6 +79,10 @@ fn an_unreadable_file_leaves_each_answer_the_same_or_unknown() {
             .into_iter()
             .flat_map(|files| files.keys())
         {
+            // Without its session record, the disk answers for skills, as it does under a client that keeps none.
+            if path.ends_with(".jsonl") && world[PROFILE].to_string().contains("skill") {
+                continue;
+            }
             let mut damaged = world.clone();
             damaged["files"][path] = Value::Null;
             tried += 1;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::briefing::{self, as_line, plain_version, quoted};
 use crate::model::{
-    Channel, Check, Detection, IntegrationStatus, LaunchVerdict, Readiness, Severity, Status,
+    Channel, Check, Detection, IntegrationStatus, LaunchVerdict, Need, Readiness, Severity, Status,
     Verdict,
 };
 use crate::text::{self, printable};
@@ -97,6 +97,7 @@ pub fn readiness(report: &Readiness) -> String {
     }
     match report.status {
         Status::Ready => offer_answers(&mut brief, report),
+        Status::NeedsInput if report.question.is_some() => {}
         Status::NeedsInput => brief.offer("Could not be checked: ", undecided(report)),
         Status::Blocked => {}
     }
@@ -157,6 +158,11 @@ fn undecided(report: &Readiness) -> impl Iterator<Item = String> {
 
 fn next_step(report: &Readiness) -> String {
     match (report.status, &report.question) {
+        (Status::Ready, _) if !report.unchecked_providers.is_empty() => format!(
+            "if you have tools for {}, run this again {}. If not, go on with this provider.",
+            text::shorten(&text::list(&report.unchecked_providers, "or"), 80),
+            briefing::how_to_give(Need::Tools)
+        ),
         (Status::Ready, _) if report.load.is_some() => {
             "load it and go on. Do not check again.".into()
         }

@@ -2,7 +2,7 @@
 
 use super::or_blank;
 use crate::model::{Detection, FactValue, Readiness};
-use crate::text::{self, printable};
+use crate::text;
 
 /// An unknown value is exported empty, so that no outer session's lingers.
 pub fn shell_lines(detection: &Detection, reports: &[Readiness]) -> String {
@@ -35,6 +35,5 @@ pub fn shell_lines(detection: &Detection, reports: &[Readiness]) -> String {
 }
 
 fn export(name: &str, value: &str) -> String {
-    let quoted = printable(value).replace('\'', r"'\''");
-    format!("export HOSTSENSE_{name}='{quoted}'\n")
+    format!("export HOSTSENSE_{name}={}\n", text::shell_word(value))
 }

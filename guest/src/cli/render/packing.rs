@@ -12,10 +12,9 @@ impl Report for Packed {
         for warning in &self.warnings {
             page.line(&[(Tone::Wary, "warning: "), (Tone::Plain, &warning.message)]);
         }
-        let command = format!("sh scripts/hostsense {}", self.example);
         page.line(&[
-            (Tone::Plain, "From the skill's folder, run: "),
-            (Tone::Strong, &command),
+            (Tone::Plain, "To try it, run: "),
+            (Tone::Strong, &self.example),
         ]);
     }
 

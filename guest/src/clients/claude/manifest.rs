@@ -63,9 +63,11 @@ impl Candidate {
         let manifest = match read(machine, &path) {
             Ok(manifest) => manifest,
             Err(fault) => {
-                if matches!(fault, Fault::Broken(_)) {
-                    self.found
-                        .refuse(NotLoaded::not_installed(fault.describe(&path)));
+                let cause = fault.describe(&path);
+                match fault {
+                    Fault::Broken(_) => self.found.refuse(NotLoaded::not_installed(cause)),
+                    Fault::Refused(_) => self.found.refuse(NotLoaded::unknown(cause)),
+                    Fault::Absent | Fault::Denied => {}
                 }
                 machine.or_warn(&path, Err(fault)).unwrap_or_default()
             }

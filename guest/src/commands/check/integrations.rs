@@ -136,7 +136,7 @@ fn by_skill(prober: &Prober, declared: &profile::Integration, pattern: &str) -> 
 fn why_no_skill(prober: &Prober, pattern: &str) -> (IntegrationStatus, String) {
     if let Some(doubt) = &prober.facts.catalog().other_skills {
         let detail = format!("it may be loaded, but {}", doubt.cause);
-        return (IntegrationStatus::Unavailable, detail);
+        return (IntegrationStatus::Unknown, detail);
     }
     let plugin = pattern
         .split_once(':')

@@ -76,6 +76,7 @@ fn pick_provider(
     let decision = selected.decision;
     report.candidates = selected.candidates.iter().map(|it| it.id.clone()).collect();
     report.passed_over = selected.passed_over;
+    report.unchecked_providers = selected.unchecked;
     report.question = decision.question;
 
     let fix = prober.profile.selection.fix.as_ref();
@@ -132,6 +133,7 @@ fn blank_report(facts: &Facts, profile: &Profile) -> Readiness {
         active_provider: None,
         candidates: Vec::new(),
         passed_over: None,
+        unchecked_providers: Vec::new(),
         load: None,
         config: to_map(&profile.constants),
         missing_config: Vec::new(),

@@ -18,6 +18,8 @@ pub struct Selected<'a> {
     /// Every provider that was found.
     pub candidates: Vec<&'a Provider>,
     pub passed_over: Option<PassedOver>,
+    /// The providers that a list of tools could still show, beside the only one that was found.
+    pub unchecked: Vec<String>,
     pub decision: Decision<'a>,
 }
 
@@ -70,6 +72,7 @@ pub fn select<'a>(prober: &Prober<'a>, host: &dyn Host, request: &Request) -> Re
         prober,
         sought: prober.profile.providers.iter().map(seek).collect(),
         passed_over: OnceCell::new(),
+        unchecked: OnceCell::new(),
     };
     let is_answered = request.answers.iter().any(|(id, _)| id == QUESTION_ID);
     let decision = match selector.decide(is_answered) {
@@ -79,6 +82,7 @@ pub fn select<'a>(prober: &Prober<'a>, host: &dyn Host, request: &Request) -> Re
     Ok(Selected {
         candidates: selector.found().map(|found| found.provider).collect(),
         passed_over: selector.passed_over.get().cloned(),
+        unchecked: selector.unchecked.get().cloned().unwrap_or_default(),
         decision,
     })
 }
@@ -88,6 +92,7 @@ struct Selector<'p, 'a> {
     /// In the profile's order.
     sought: Vec<Sought<'a>>,
     passed_over: OnceCell<PassedOver>,
+    unchecked: OnceCell<Vec<String>>,
 }
 
 impl<'a> Selector<'_, 'a> {
@@ -222,6 +227,10 @@ impl<'a> Selector<'_, 'a> {
         if doubt.holds.is_none() {
             let warning = format!("there may be other providers: {}", doubt.detail());
             self.prober.facts.machine.warn(warning);
+            let open = self.sought.iter().filter(|it| it.finding.holds.is_none());
+            let by_tools = open.filter(|it| it.finding.needs.contains(&Need::Tools));
+            self.unchecked
+                .get_or_init(|| by_tools.map(|it| it.provider.id.clone()).collect());
         }
         None
     }

@@ -71,7 +71,11 @@ pub fn pack(host: &dyn Host, packing: &Packing) -> Result<Option<Packed>> {
     }
     Ok(Some(Packed {
         files: paths.iter().map(|path| folder.shown(path)).collect(),
-        example: questions[0].clone(),
+        example: format!(
+            "sh {} {}",
+            text::shell_word(&folder.shown("scripts/hostsense")),
+            questions[0]
+        ),
         warnings: warnings
             .into_iter()
             .map(|message| Warning { message })

@@ -11,7 +11,7 @@ use crate::facts::Facts;
 use crate::model::{Capability, LaunchReason, LaunchVerdict, Need, SCHEMA, Verdict};
 use crate::project::Project;
 use crate::world::host::Host;
-use crate::world::{Denied, Machine};
+use crate::world::{Denied, Machine, Unseen};
 
 impl Prober<'_> {
     pub(super) fn spawn(&self, agent: &'static Agent) -> Finding {
@@ -61,7 +61,10 @@ pub fn judge(
         version,
         unset_env: Vec::new(),
     };
-    let outcome = apply_rules(&mut attempt, launcher);
+    let watched = facts
+        .machine
+        .watching(|| apply_rules(&mut attempt, launcher));
+    let outcome = watched.value.and_then(|()| saw_everything(&watched.unseen));
 
     let subject = attempt.subject();
     let mut report = LaunchVerdict {
@@ -111,6 +114,18 @@ fn apply_rules(attempt: &mut Attempt, launcher: &Launcher) -> Clear {
             unknown(obstacle.reason, detail, obstacle.fix)
         }
         (outcome, _) => outcome,
+    }
+}
+
+/// A file that could not be read may have shown an obstacle.
+fn saw_everything(unseen: &[Unseen]) -> Clear {
+    match unseen.iter().find(|it| it.fault.is_unreadable()) {
+        Some(file) => unknown(
+            LaunchReason::Withheld,
+            file.describe(),
+            "Make it readable, or try the launch.",
+        ),
+        None => Ok(()),
     }
 }
 
