@@ -17,7 +17,7 @@ SEEDS = (1, 2, 3)
 
 class AgreementTest(LiveTest):
     def assert_agrees(self, client, flags=(), start=None):
-        """Returns the client's offer and the report of `plugins`."""
+        """Returns the session and the report of `plugins`."""
         files = snapshots.files(self.box)
         write(profile := self.box.root / "instructions.toml", instruction_profile(files))
         commands = self.box.reporter("plugins"), self.box.reporter(f"check {shlex.quote(str(profile))}", "check")
@@ -29,7 +29,7 @@ class AgreementTest(LiveTest):
 
         offer, plugins = Offer.of_session(self.box, run), self.box.report(run)
         self.assertEqual(Comparison(offer, files, plugins, self.box.report(run, "check")).disagreements(), [])
-        return offer, plugins
+        return run, plugins
 
 
 @for_each({client.name: client for client in clients.UNSANDBOXED})
@@ -37,8 +37,9 @@ class Installed(AgreementTest):
     def check_by_the_commands_of(self, client):
         self.box.add(client)
         expected = installs.perform(self.box, client)
-        offer, plugins = self.assert_agrees(client)
-        self.assertCountEqual([name for name, _ in offer.skills], expected.skills)
+        run, plugins = self.assert_agrees(client)
+        self.assertCountEqual([name for name, _ in Offer.of_session(self.box, run).skills], expected.skills)
+        self.assertEqual([word for word in expected.words if word not in run.model_input()], [])
         self.assertCountEqual(plugins["loaded"], expected.plugins)
 
 

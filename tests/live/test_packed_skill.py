@@ -10,7 +10,7 @@ from rig.box import Run, succeeded
 from rig.case import LiveTest, for_each
 from rig.clients import CLAUDE, CODEX, GEMINI, Client
 from rig.files import write
-from rig.paths import CHECKOUT
+from rig.paths import CHECKOUT, NODE_BUNDLE
 from rig.plugins import install, open_market, plugin
 from rig.replies import Call
 
@@ -34,11 +34,7 @@ def snippets(folder: Path) -> list[str]:
     return re.findall(r"```sh\n(.*?)```", (folder / "SKILL.md").read_text("utf-8"), re.DOTALL)
 
 
-def skill_text(run: Run) -> str:
-    """The skill as the model got it, with its commands run."""
-    return next(text for text in transcript.strings(run.requests[-1]) if text.startswith("Base directory for this"))
-
-
+@for_each({"native": ["hostsense"], "node": ["node", str(NODE_BUNDLE)]})
 class InClaudeCode(LiveTest):
     """Waggle's Notion provider is installed. It is ready only if the session has Notion's tools."""
 
@@ -51,35 +47,42 @@ class InClaudeCode(LiveTest):
         install(self.box, "waggle-notion")
         self.skill = self.box.project / ".claude/skills/tasks"
         write(self.skill / "SKILL.md", SKILL)
-        self.box.shell("hostsense pack .claude/skills/tasks --profile waggle --write-skill")
+
+    def pack(self, *program: str) -> None:
+        self.box.shell(shlex.join([*program, "pack", str(self.skill), "--profile", "waggle", "--write-skill"]))
+        (self.box.bin / "hostsense").unlink()
 
     def measure(self, *commands: str) -> tuple[Run, Cost]:
         write(self.prompts, "")
         argv = ["claude", "-p", transcript.prompt_for("main"), "--permission-mode", "default"]
         run = succeeded(self.box.run(argv, {"main": [INVOKE, *map(CLAUDE.shell, commands)]}))
         prompts = re.findall(r'"tool_name":"(\w+)"', self.prompts.read_text("utf-8"))
-        cost = Cost(len(commands), prompts, len("".join([skill_text(run), *commands, *run.results()[1:]])))
+        cost = Cost(len(commands), prompts, len("".join([run.skill_text(), *commands, *run.results()[1:]])))
         print(cost)
         return run, cost
 
-    def test_the_skill_arrives_with_its_answer(self) -> None:
+    def check_the_skill_arrives_with_its_answer(self, program: list[str]) -> None:
+        self.pack(*program)
         run, cost = self.measure()
-        self.assertIn("waggle: ready", skill_text(run))
-        self.assertIn('Load: "waggle-notion:notion-provider"', skill_text(run))
+        self.assertIn("waggle: ready", run.skill_text())
+        self.assertIn('Load: "waggle-notion:notion-provider"', run.skill_text())
         self.assertEqual(cost.prompts, ["Skill"])
         self.assertLessEqual(cost.characters, 1500)
 
     def test_a_rule_for_the_skill_leaves_no_prompt(self) -> None:
+        self.pack("hostsense")
         write(self.box.project / ".claude/settings.local.json", {"permissions": {"allow": ["Skill(tasks)"]}})
         run, cost = self.measure()
-        self.assertIn("waggle: ready", skill_text(run))
+        self.assertIn("waggle: ready", run.skill_text())
         self.assertEqual(cost.prompts, [])
 
     def test_only_the_blocks_own_command_is_approved(self) -> None:
+        self.pack("hostsense")
         _, cost = self.measure(f'sh "{self.skill}/scripts/hostsense" check waggle --brief --allow-run')
         self.assertEqual(cost.prompts, ["Skill", "Bash"])
 
     def test_the_steps_of_the_first_release_cost_more(self) -> None:
+        self.pack("hostsense")
         steps = (CHECKOUT / "tests/released/0.1.0/skill.md").read_text("utf-8").split("---\n", 2)[2]
         write(self.skill / "SKILL.md", SKILL + steps)
         find, ask = snippets(self.skill)
@@ -103,5 +106,12 @@ class WhereTheLineIsNotRun(LiveTest):
         self.box.shell(f"hostsense pack {shlex.quote(str(skill))} --profile mine.toml --write-skill")
         (self.box.bin / "hostsense").unlink()
         [command] = snippets(skill)
-        run = self.box.play(client, client.shell(command.replace("SKILL_DIR", str(skill))))
-        self.assertIn("mine: ready", run.results()[0])
+        # Codex has no tool for skills: its model reads the file.
+        read = client.shell(shlex.join(["cat", str(skill / "SKILL.md")]))
+        invoke = Call("activate_skill", {"name": "tasks"}) if client is GEMINI else read
+        run = self.box.play(client, invoke, client.shell(command.replace("SKILL_DIR", str(skill))))
+        given, answer = run.results()
+        self.assertTrue(re.search(r"(?m)^- tasks:|<name>tasks</name>", run.model_input()), "the skill is not listed")
+        self.assertIn(command, given)
+        self.assertNotIn("mine: ready", given)
+        self.assertIn("mine: ready", answer)

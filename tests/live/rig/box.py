@@ -45,6 +45,13 @@ class Run:
         """The result of each call in `script`, as the model got it."""
         return max(map(transcript.tool_results, self.requests_for(script)), key=len, default=[])
 
+    def skill_text(self) -> str:
+        """The skill that Claude Code's model invoked, as it got it: with its commands run."""
+        for text in transcript.strings(self.requests[-1:]):
+            if text.startswith("Base directory for this skill"):
+                return text
+        raise AssertionError(f"the model was given no skill: {self}")
+
     def model_input(self) -> str:
         """The text of every request."""
         return "\n".join(transcript.strings(self.requests))

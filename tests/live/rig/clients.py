@@ -97,6 +97,8 @@ class Codex(Client):
             "model_provider": "mock",
             # The list of skills is cut to a share of the context.
             "model_context_window": 1_000_000,
+            # In a project that is marked untrusted it would ask a person before each command.
+            "approval_policy": "never",
             "check_for_update_on_startup": False,
             "analytics.enabled": False,
             "model_providers.mock.name": "mock",

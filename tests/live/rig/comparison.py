@@ -64,6 +64,8 @@ class Comparison:
 
     def _differences(self) -> list[Difference]:
         undescribed = {name for name, text in self.offer.skills if not text}
+        undescribed |= {skill["id"] for skill in self.plugins["skills"] if _is_unread_command(skill)}
+        offered = [(name, "" if name in undescribed else text) for name, text in self.offer.skills]
         skills = [
             (skill["id"], "" if skill["id"] in undescribed else description_in(skill["description"] or ""))
             for skill in self.plugins["skills"]
@@ -72,7 +74,7 @@ class Comparison:
         servers = {server["name"] for server in self.plugins["servers"] if server["state"] == "configured"}
         instructions = [result["id"] for result in self.check["checks"] if result["passed"]]
         return [
-            *_compare("skill", self.offer.skills, skills),
+            *_compare("skill", offered, skills),
             *_compare("server", _undescribed(self.offer.servers), _undescribed(servers)),
             *_compare("instruction", _undescribed(self.offer.instructions), _undescribed(instructions)),
         ]
@@ -98,6 +100,11 @@ class Comparison:
 
     def _holding(self, clue: str) -> list[str]:
         return [path for path, text in self.files.items() if re.search(rf"{re.escape(clue)}(?!\d)", text)]
+
+
+def _is_unread_command(skill: Json) -> bool:
+    """A host grants only the commands in a folder of that name. Any other is listed with no description."""
+    return skill["kind"] == "command" and skill["description"] is None and "/commands/" not in (skill["path"] or "")
 
 
 def _undescribed(names: Iterable[str]) -> list[tuple[str, str]]:

@@ -15,6 +15,8 @@ _NAMES = ("a", "b", "off")
 class Expected(NamedTuple):
     plugins: list[str]
     skills: list[str]
+    words: tuple[str, ...] = ()
+    """What the model is told by plugins that have no skill to show that they were loaded."""
 
 
 def perform(box: Box, client: Client) -> Expected:
@@ -90,10 +92,11 @@ def _qwen(box: Box) -> Expected:
 def _opencode(box: Box) -> Expected:
     """Its plugins are JavaScript modules, and bring no skills by their files."""
     write(box.market / "a/package.json", {"name": "a", "version": "1.0.0", "type": "module", "main": "index.js"})
-    write(box.market / "a/index.js", "export default async () => ({});\n")
+    hook = '"experimental.chat.system.transform": async (_, output) => { output.system.push("words-of-a"); }'
+    write(box.market / "a/index.js", f"export default async () => ({{ {hook} }});\n")
     skill(box.project / ".opencode/skills/x-of-project")
     box.shell("opencode plugin ~/market/a --global")
-    return Expected([], ["x-of-project"])
+    return Expected(["a@extension"], ["x-of-project"], ("words-of-a",))
 
 
 _INSTALLERS: dict[str, Callable[[Box], Expected]] = {
