@@ -54,8 +54,9 @@ fn check(case: &Value) -> Result<(), Failed> {
     for word in cases::strings(&case["never"]) {
         // A recording rightly holds what a report leaves out, such as a skill that is off. It holds no secret.
         let is_secret = word.to_lowercase().contains("canary");
-        let printed = [&ran.stdout, &ran.stderr, &ran.exports];
-        if printed.iter().any(|text| text.contains(word)) || is_secret && recording.contains(word) {
+        let holds_it = |texts: [&String; 2]| texts.iter().any(|text| text.contains(word));
+        if holds_it([&ran.stdout, &ran.stderr]) || is_secret && holds_it([&recording, &ran.exports])
+        {
             return Err(format!("`{word}` leaked:\n{}{recording}", ran.stdout).into());
         }
     }

@@ -45,7 +45,8 @@ impl Args {
             return None;
         }
         let joined = self.values(name).join(",");
-        let items = joined.split([',', ' ', '\n', '\r', '\t']);
+        // A model may write the list as JSON, or as Markdown.
+        let items = joined.split(|c: char| c.is_whitespace() || ",;[]\"'`".contains(c));
         let items = items.filter(|item| !item.is_empty());
         Some(items.map(String::from).collect())
     }

@@ -134,6 +134,7 @@ pub const COMMON_FLAGS: &[Flag] = &[
 
 /// The common flags that only some commands act on, each with those commands.
 pub const NARROW_FLAGS: &[(&str, &[&str])] = &[
+    ("allow-run", &["check", "hook", "mcp"]),
     ("answer", &["check", "ask", "recover", "hook"]),
     ("set", &["check", "hook"]),
 ];

@@ -165,14 +165,17 @@ impl<'a> Reader<'a> {
         commands
     }
 
-    /// A command is offered whatever its file holds, so one that cannot be read only lacks a description.
+    /// A command is offered whatever its file holds, so one that cannot be read only lacks a description, unless the
+    /// client goes by its frontmatter.
     pub fn command(self, path: &str, bare_id: &str) -> Option<FoundSkill> {
         if !self.machine.exists(path) {
             return None;
         }
-        let head = self
-            .machine
-            .unwatched(|| head(self.machine, path, self.reach));
+        let read = || head(self.machine, path, self.reach);
+        let head = match self.naming {
+            Naming::Folder => self.machine.unwatched(read),
+            Naming::Frontmatter => read(),
+        };
         let mut found = FoundSkill::new(self.plugin, bare_id, bare_id, head.unwrap_or_default());
         found.skill.kind = SkillKind::Command;
         found.skill.path = Some(path.into());

@@ -101,7 +101,7 @@ pub fn take<T: DeserializeOwned>(
     kind: &str,
 ) -> Result<Option<T>, String> {
     let value = object.remove(key).unwrap_or_default();
-    serde_json::from_value(value).map_err(|_| format!("has a `{key}` that is not {kind}"))
+    serde_json::from_value(value).map_err(|_| format!("has a key `{key}` that is not {kind}"))
 }
 
 /// The offset just past the byte at which parsing stopped.

@@ -9,7 +9,7 @@ pub struct Toggles {
     pub all_off: bool,
     pub on: Vec<String>,
     pub off: Vec<String>,
-    /// Parts that name no integration, or no state.
+    /// The first of the parts that name no integration, or no state.
     pub ignored: Vec<String>,
 }
 
@@ -22,6 +22,8 @@ impl Toggles {
     }
 }
 
+/// Enough for a warning, which looks for a misspelt id in each.
+const MAX_IGNORED: usize = 64;
 /// What starts a reason, as in `none - the data are confidential`.
 const BEFORE_REASON: [&str; 9] = [
     " - ",
@@ -65,13 +67,19 @@ impl Toggles {
         let parts = line.split([',', ';']).flat_map(|part| part.split(" and "));
         // A reason may have commas, and may mention integrations. Within one, only an id with a state counts.
         let mut is_in_reason = false;
-        for part in parts.map(str::trim).filter(|part| !word(part).is_empty()) {
+        let shortest_id = ids.iter().map(|id| id.len()).min().unwrap_or_default();
+        for part in parts.map(str::trim) {
+            let is_full = self.ignored.len() == MAX_IGNORED;
+            if is_full && part.len() < shortest_id || word(part).is_empty() {
+                continue;
+            }
             let (id, stated) = toggle(part);
             let is_on = stated.or((!is_in_reason && word(part) == id).then_some(true));
             match is_on.filter(|_| text::is_among(&id, ids)) {
-                Some(true) => self.on.push(id),
-                Some(false) => self.off.push(id),
+                Some(true) => text::extend_new(&mut self.on, vec![id]),
+                Some(false) => text::extend_new(&mut self.off, vec![id]),
                 None if is_in_reason => continue,
+                None if is_full => {}
                 None => self.ignored.push(part.into()),
             }
             is_in_reason = without_reason(part) != part && !part.ends_with(')');
@@ -80,8 +88,17 @@ impl Toggles {
 }
 
 fn without_reason(text: &str) -> &str {
-    let starts = BEFORE_REASON.iter().filter_map(|mark| text.find(mark));
-    &text[..starts.min().unwrap_or(text.len())]
+    let starts_reason = |at: usize| {
+        BEFORE_REASON
+            .iter()
+            .any(|mark| text[at..].starts_with(mark))
+    };
+    let mut breaks = text
+        .char_indices()
+        .filter(|(_, c)| !c.is_ascii_alphanumeric());
+    breaks
+        .find(|(at, _)| starts_reason(*at))
+        .map_or(text, |(at, _)| &text[..at])
 }
 
 /// What a line says before any reason or list.

@@ -85,6 +85,8 @@ impl Mistake {
             "replace the curly quotes with straight ones"
         } else if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) {
             "this line has an invisible space; type it again"
+        } else if line.starts_with("```") {
+            "remove the code fence"
         } else if line.contains('\\') {
             "put a path with backslashes in 'single quotes'"
         } else {

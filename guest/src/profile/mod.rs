@@ -151,7 +151,7 @@ fn read_profile(text: &str) -> Parsed<Profile> {
 fn refuse_later_schema(profile: &DeTable) -> Parsed<()> {
     match profile.get("schema") {
         Some(schema) if !matches!(Item::new("schema", schema).read(), Ok(1_i64)) => {
-            let hint = "write `schema = 1`, or update hostsense";
+            let hint = "write `schema = 1`, without quotes, or update hostsense";
             Err(
                 Mistake::new("this release reads profiles of schema 1", hint)
                     .at(schema.span().start),

@@ -9,6 +9,7 @@ use super::{Fault, Machine, Reach};
 use crate::data::{MAX_FILE_BYTES, MAX_PROGRAM_BYTES};
 use crate::{secrets, text};
 
+const IRREGULAR: &str = "is not a regular file";
 /// Past this much text, files are read again in place of being kept. A parsed document takes up to 16 times its text.
 const MAX_KEPT_BYTES: usize = 2 * MAX_FILE_BYTES;
 
@@ -93,7 +94,9 @@ impl Machine<'_> {
         let located = self.locate_within(path, reach)?;
         match located.entry {
             Entry::File | Entry::Executable => Ok(located.real),
-            _ => Err(self.missed(path, Fault::Broken("is not a regular file".into()))),
+            // A password manager may serve a file through a pipe, which its client can read.
+            Entry::Special => Err(self.missed(path, Fault::Refused(IRREGULAR.into()))),
+            _ => Err(self.missed(path, Fault::Broken(IRREGULAR.into()))),
         }
     }
 

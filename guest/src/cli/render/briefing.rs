@@ -159,7 +159,7 @@ pub fn how_to_give(need: Need) -> &'static str {
         Need::Tools => "with --tools A,B (your MCP tools' names)",
         Need::Skills => "with --skills A,B (your skills' names)",
         Need::Prompt => "with --prompt-file FILE",
-        Need::Run => "with --allow-run",
+        Need::Run => "with --allow-run, if the user lets this profile run its commands",
         Need::Env => "where variables may be read",
         Need::Fs => "where files may be read",
         Need::Process => "where processes may be seen",

@@ -201,6 +201,17 @@ impl Store<'_> {
         if needs_no_record || install.record.is_some() {
             return Ok(());
         }
+        // Only its listing says whether a local marketplace holds the plugin.
+        let marketplace = self
+            .marketplaces
+            .as_ref()
+            .and_then(|all| all.get(install.marketplace_name));
+        if let Some(trouble) = marketplace
+            .filter(|it| it.in_place)
+            .and_then(|it| it.trouble.as_ref())
+        {
+            return Err(NotLoaded::unknown(trouble));
+        }
         Err(
             match install.first_record.and_then(|it| it.project.as_ref()) {
                 Some(other) => {

@@ -8,6 +8,7 @@ use super::{cowork, in_config, installed, mode, skills, unregistered};
 use super::{dependencies, policy, start};
 use crate::clients::plugin::NotLoaded;
 use crate::clients::{FoundPlugin, Place};
+use crate::model::PluginState;
 
 pub fn find(at: &Place) -> Vec<FoundPlugin> {
     let settings = Settings::read(at);
@@ -82,16 +83,22 @@ fn refuse_in_reduced_mode(at: &Place, all: &mut [Candidate]) {
 
 /// A plugin named on the command line replaces any other of its name.
 fn refuse_shadowed(all: &mut [Candidate]) {
-    let inline = all
-        .iter()
-        .filter(|it| is_inline(it) && it.found.is_loaded());
-    let names: BTreeSet<String> = inline.map(|it| it.found.plugin.name.clone()).collect();
+    let inline_names = |state| -> BTreeSet<String> {
+        let inline = all
+            .iter()
+            .filter(|it| is_inline(it) && it.found.plugin.state == state);
+        inline.map(|it| it.found.plugin.name.clone()).collect()
+    };
+    let (loaded, doubtful) = (
+        inline_names(PluginState::Loaded),
+        inline_names(PluginState::Unknown),
+    );
     for Candidate { found, .. } in all.iter_mut().filter(|it| !is_inline(it)) {
-        if names.contains(&found.plugin.name) {
-            found.refuse(NotLoaded::disabled(format!(
-                "replaced by {}@inline",
-                found.plugin.name
-            )));
+        let name = &found.plugin.name;
+        if loaded.contains(name) {
+            found.refuse(NotLoaded::disabled(format!("replaced by {name}@inline")));
+        } else if doubtful.contains(name) {
+            found.refuse(NotLoaded::unknown(format!("{name}@inline may replace it")));
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::clients::formats::{agent_plugin, skill_rules};
 use crate::clients::{Client, FoundPlugin, FoundSkill, Location, Place, skills};
 use crate::parse::document::Format;
 use crate::parse::json;
+use crate::world::{Fault, Watched};
 
 const SEARCH: Search = Search {
     max_depth: 6,
@@ -31,7 +32,7 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
     let mut files = BTreeSet::new();
     found.retain(|it| files.insert(it.skill.path.clone()));
     let switches = Switches::read(at);
-    found.retain(|it| switches.allow(at, it) && is_shown_to_model(at, it));
+    found.retain_mut(|it| switches.allow(at, it) && is_shown_to_model(at, it));
     found.iter_mut().for_each(check_frontmatter);
     found
 }
@@ -67,17 +68,25 @@ fn folders(at: &Place) -> Vec<Location> {
 /// what each folder turned out to be.
 fn enclosing_plugin(
     at: &Place,
-    found: &FoundSkill,
-    known: &mut BTreeMap<String, Option<String>>,
+    found: &mut FoundSkill,
+    known: &mut BTreeMap<String, Watched<Option<String>>>,
 ) -> Option<String> {
-    let name_of = |folder: &str| at.machine.unwatched(|| manifest::name_in(at, folder));
-    let file = at.machine.real_path(found.skill.path.as_ref()?)?;
-    let mut folders = at.machine.paths.upwards(&file).skip(1);
+    let machine = at.machine;
+    let name_of =
+        |folder: &str| machine.unwatched(|| machine.watching(|| manifest::name_in(at, folder)));
+    let file = machine.real_path(found.skill.path.as_ref()?)?;
+    let mut folders = machine.paths.upwards(&file).skip(1);
     folders.find_map(|folder| {
-        known
+        let name = known
             .entry(folder.into())
-            .or_insert_with(|| name_of(folder))
-            .clone()
+            .or_insert_with(|| name_of(folder));
+        if let Some(unread) = name.unseen.iter().find(|it| it.fault.is_unreadable()) {
+            found.fault = Some(Fault::Refused(format!(
+                "may have another id, since {}",
+                unread.describe()
+            )));
+        }
+        name.value.clone()
     })
 }
 
@@ -99,7 +108,7 @@ fn check_frontmatter(found: &mut FoundSkill) {
 }
 
 /// A skill's `agents/openai.yaml` can keep it for the user alone. Codex ignores that file if it does not parse.
-fn is_shown_to_model(at: &Place, found: &FoundSkill) -> bool {
+fn is_shown_to_model(at: &Place, found: &mut FoundSkill) -> bool {
     let Some(path) = &found.skill.path else {
         return true;
     };
@@ -113,6 +122,14 @@ fn is_shown_to_model(at: &Place, found: &FoundSkill) -> bool {
     let metadata = at
         .machine
         .unwatched(|| file.read(at, Format::Yaml, &[IMPLICIT_USE]));
+    if let Err(fault @ Fault::Refused(_)) = &metadata {
+        let cause = format!(
+            "may be kept from the model, since {}",
+            fault.describe(file.path())
+        );
+        found.fault = Some(Fault::Refused(cause));
+        return true;
+    }
     let metadata = at
         .machine
         .or_warn(file.path(), metadata)

@@ -34,7 +34,7 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
 
 /// The model is offered only those with a description.
 fn of_extension(at: &Place, extension: &FoundPlugin) -> Vec<FoundSkill> {
-    let reader = Reader::of_plugin(at.machine, extension, Naming::Folder);
+    let reader = Reader::of_plugin(at.machine, extension, Naming::Frontmatter);
     let roots = extension.plugin.path.iter();
     let commands = roots.flat_map(|root| reader.commands(&at.join(root, "commands")));
     commands

@@ -7,6 +7,7 @@ mod skill;
 
 use crate::data::MAX_FILE_BYTES;
 use crate::model::{ChosenProfile, Error, ErrorKind, Packed, Packing, Result, Warning};
+use crate::profile::Profile;
 use crate::world::host::Host;
 use crate::{profile, text};
 use folder::{File, Folder, quote};
@@ -115,7 +116,13 @@ fn read_profiles(host: &dyn Host, given: &[String]) -> Result<Profiles> {
         if is_built_in {
             continue;
         }
-        let bytes = read_valid(host, path)?;
+        let (bytes, parsed) = read_valid(host, path)?;
+        if !super::reads::commands(&parsed).is_empty() {
+            profiles.warnings.push(format!(
+                "{} has `run` probes, which stay unknown in a skill until its user allows them",
+                quote(path)
+            ));
+        }
         if String::from_utf8_lossy(&bytes).contains("${profile_dir}") {
             let warning = format!(
                 "{} names files beside it; copy them into the skill's scripts folder",
@@ -149,7 +156,7 @@ fn file_stem(path: &str) -> Result<&str> {
 }
 
 /// Reads the file once, so that the bytes which are copied are the ones that were checked.
-fn read_valid(host: &dyn Host, path: &str) -> Result<Vec<u8>> {
+fn read_valid(host: &dyn Host, path: &str) -> Result<(Vec<u8>, Profile)> {
     let unusable = |cause: &str| {
         let message = format!("cannot read {}: {cause}", quote(path));
         Error::new(
@@ -166,6 +173,5 @@ fn read_valid(host: &dyn Host, path: &str) -> Result<Vec<u8>> {
         source: Some(text::decode(&bytes).ok_or_else(|| unusable("it is not text"))?),
         ..ChosenProfile::default()
     };
-    profile::load(host, &chosen)?;
-    Ok(bytes)
+    Ok((bytes, profile::load(host, &chosen)?))
 }

@@ -31,6 +31,7 @@ struct Contents {
     profile: Option<At<String>>,
     #[serde(default)]
     shared: Situation,
+    #[serde(default)]
     test: Vec<Test>,
 }
 
