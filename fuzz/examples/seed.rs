@@ -21,6 +21,14 @@ const INPUTS: &[(&str, &str)] = &[
         "hook waggle --gate Bash(a*)",
         r#"{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"a"}}"#,
     ),
+    (
+        "pack skill --profile waggle --write-skill",
+        "---\nname: a\nallowed-tools: [Read, 'Bash(a)']\n---\n# A\n```\n```\n",
+    ),
+    (
+        "profile test a.test.toml",
+        "profile = 'waggle'\n[[test]]\nname = 'a'\nplugins = 'a@b'\nexpect.status = 'ready'\n",
+    ),
     ("ask Which? --option a --option b=B --terminal", "2"),
     (
         "recover --step s --error https://me:pw@example.com?token=t --answer recover=more",
@@ -48,8 +56,17 @@ const INPUTS: &[(&str, &str)] = &[
     ),
 ];
 
+const SCANNED: &[&str] = &[
+    "A=1 sudo a \"$(b 'c')\" | `d` && cat <<'E' # e\nf\nE\nif g; then h; fi",
+    "export KEY=\"a\nb\" # c\nOTHER='d'",
+    "postgres://a:b@c/d?sig=e;Pwd={f}}};Password=\"g\" -u h:i {\"token\": [\"j\"]} Authorization: Basic k",
+    "a: &b [1, {c: 'd'}]\ne: *b\n<<: {f: 1}",
+    "{a: 0x1, 'b': [.5,], /* c */}",
+];
+
 fn main() -> io::Result<()> {
-    for file in files_below("tests/cases")? {
+    let is_json = |file: &PathBuf| file.extension().is_some_and(|it| it == "json");
+    for file in files_below("tests/cases")?.into_iter().filter(is_json) {
         for case in serde_json::from_slice::<Vec<Value>>(&fs::read(file)?)? {
             let args = Vec::from_iter(
                 case["args"]
@@ -76,7 +93,15 @@ fn main() -> io::Result<()> {
     ] {
         add("values", pair)?;
     }
-    for file in files_below("guest/profiles")? {
+    for text in SCANNED {
+        add("scanners", text)?;
+    }
+    for file in [
+        files_below("guest/profiles")?,
+        files_below("tests/cases/profiles")?,
+    ]
+    .concat()
+    {
         add("profile", &fs::read_to_string(file)?)?;
     }
     for command in spec::COMMANDS

@@ -5,7 +5,7 @@ mod commands;
 
 pub use commands::COMMANDS;
 use hostsense_guest::cli;
-use hostsense_guest::host::{Host, Reply, World};
+use hostsense_guest::host::{Entry, Host, OwnProgram, Refusal, Reply, World};
 use serde_json::Value;
 
 /// A world in which each kind of probe finds something.
@@ -25,7 +25,15 @@ struct Caller<'a> {
     has_typed: std::cell::Cell<bool>,
 }
 
-impl World for Caller<'_> {}
+impl World for Caller<'_> {
+    fn cwd(&self) -> Option<String> {
+        Some("/".into())
+    }
+
+    fn stat(&self, path: &str) -> Result<Option<Entry>, Refusal> {
+        Ok(path.ends_with("/SKILL.md").then_some(Entry::File))
+    }
+}
 
 impl Host for Caller<'_> {
     fn read_input(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
@@ -35,6 +43,17 @@ impl Host for Caller<'_> {
             self.input
         };
         Ok(bytes[..limit.min(bytes.len())].into())
+    }
+
+    fn own_program(&self) -> Option<OwnProgram> {
+        Some(OwnProgram {
+            name: "hostsense.mjs".into(),
+            bytes: Vec::new(),
+        })
+    }
+
+    fn write_file(&self, _: &str, _: &[u8], _: bool) -> Result<(), String> {
+        Ok(())
     }
 
     fn read_line(&self, text: &str) -> Reply {

@@ -20,7 +20,7 @@ pub mod model;
 pub mod parse;
 mod profile;
 mod project;
-mod secrets;
+pub mod secrets;
 mod text;
 mod world;
 
