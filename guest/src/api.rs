@@ -57,6 +57,7 @@ pub fn hook(host: &dyn Host, hook: &Hook, request: &Request) -> Result<HookReply
 }
 
 /// The snapshot of all that answering `query` reads.
+#[inline(never)]
 pub fn record(host: &dyn Host, query: Query, request: &Request) -> Result<Value> {
     let mut scene = Scene::open(host, request)?;
     if matches!(query, Query::Hook(_)) {

@@ -24,6 +24,7 @@ impl Shell {
     }
 }
 
+#[inline(never)]
 pub fn script(shell: Shell) -> String {
     match shell {
         Shell::Bash => fill(

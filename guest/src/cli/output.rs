@@ -91,12 +91,15 @@ impl Output {
     }
 
     /// Text that no flag but `--color` changes.
+    #[inline(never)]
     pub fn text(&self, write: impl FnOnce(&mut Page)) -> Outcome {
         let mut page = Page::new(self.is_coloured);
         write(&mut page);
         Outcome::printing(page.text)
     }
 
+    // A JavaScript engine compiles the whole of each function that it enters, so each report gets its own.
+    #[inline(never)]
     pub fn report(&self, mut report: impl Report) -> Outcome {
         let mut stderr = Page::new(false);
         match (self.format, report.warnings()) {
