@@ -13,6 +13,9 @@ use crate::parse::document::Format;
 use crate::parse::json;
 
 const SWITCHES: &str = "/enabledPlugins";
+/// These stand for the marketplace in the id of a plugin that has none.
+const INLINE: &str = "inline";
+const DIRECT: &str = "direct";
 const RECORD_FIELDS: [&str; 5] = [
     "/installedPlugins/*/name",
     "/installedPlugins/*/marketplace",
@@ -49,11 +52,17 @@ pub fn find(at: &Place) -> Vec<FoundPlugin> {
     all
 }
 
+/// Whether it was named on the command line or installed directly.
+pub fn has_no_marketplace(found: &FoundPlugin) -> bool {
+    let source = found.plugin.id.rsplit_once('@');
+    matches!(source, Some((_, INLINE | DIRECT)))
+}
+
 fn inline(at: &Place, folder: &str) -> FoundPlugin {
     at.machine.grant(folder);
     let manifest = Manifest::read(at, folder);
     let name = json::text(&manifest.values["name"]).unwrap_or(at.machine.paths.name(folder));
-    let id = format!("{name}@inline");
+    let id = format!("{name}@{INLINE}");
     let found = FoundPlugin::new(&id, Some(Scope::Inline.id()), "named by --plugin-dir");
     in_folder(at, found, folder)
 }
@@ -66,7 +75,7 @@ fn in_place(at: &Place, settings: &Config, id: &str, folder: &str) -> FoundPlugi
 fn recorded(at: &Place, settings: &Config, record: &Value) -> Option<FoundPlugin> {
     let name = json::text(&record["name"])?;
     let marketplace = json::text(&record["marketplace"]);
-    let id = format!("{name}@{}", marketplace.unwrap_or("direct"));
+    let id = format!("{name}@{}", marketplace.unwrap_or(DIRECT));
 
     // Once the user's settings have a table of switches, a plugin of a marketplace must be in it.
     let has_table = settings
