@@ -16,6 +16,7 @@ from . import _cache
 from ._error import HostsenseError
 from ._grants import LIMITS
 from ._imports import Imports
+from ._system import is_address_space_limited
 from ._values import Raw, ffi, lift, lower
 
 _INTERFACE = "hostsense:{}@0.1.0"
@@ -32,7 +33,7 @@ class Sandbox:
         # The default reservation of 4 GiB fails under `ulimit -v`, and so can a pool of compiler threads.
         config.memory_reservation = LIMITS["memory_bytes"]
         config.memory_guard_size = 64 << 10
-        config.parallel_compilation = False
+        config.parallel_compilation = not is_address_space_limited()
         self._engine = wasmtime.Engine(config)
         self._component = _cache.load(self._engine, wasm)
 

@@ -30,6 +30,15 @@ def open_without_waiting(path: bytes, mode: Literal["rb", "ab"] = "rb") -> Binar
     return open(path, mode, opener=lambda name, flags: os.open(name, flags | extra, 0o666))
 
 
+def is_address_space_limited() -> bool:
+    """Whether this process runs under `ulimit -v`."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
 def cache_folder() -> Path:
     """This package's folder in the user's cache, made if need be. Raises `OSError` or `RuntimeError`."""
     folder = _user_cache() / "hostsense"
