@@ -23,13 +23,17 @@ declare const VERSION: string;
 const FORM = "form";
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const WARNING_LENGTH = 200;
 
 /** Serves one client until it closes standard input. */
 export function serve(flags: Flags): void {
   const tools = new Tools(flags);
   if (process.stdin.isTTY) console.error("Waiting for an MCP client on standard input. Press Ctrl-C to leave.");
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: limits.input_bytes });
-  serveStdio(() => createServer(tools), { transport });
+  // The SDK answers no malformed message, so this is the only sign of one.
+  const onerror = (error: Error) =>
+    console.error(`warning: ${error.message.replace(/\s+/g, " ").slice(0, WARNING_LENGTH)}`);
+  serveStdio(() => createServer(tools), { transport, onerror });
 }
 
 function createServer(tools: Tools): Server {
