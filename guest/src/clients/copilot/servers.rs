@@ -36,7 +36,7 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
     }
     servers.add_files(at, settings::user_file(at, "mcp-config.json").as_slice());
 
-    let settings = settings::with_repository(at, &[DISABLED]);
+    let settings = settings::with_own_repository_files(at, &[DISABLED]);
     let disabled = BTreeSet::from_iter(settings.union(DISABLED));
     servers.switched(|name| {
         let is_named_by = |flag| at.flag_values(flag).any(|value| value == name);

@@ -9,10 +9,10 @@ use crate::parse::json;
 
 /// What the client itself keeps in its home: installs, trust, and sometimes a login.
 pub const STATE: &str = "config.json";
-/// At the top of a trusted repository, the weakest first.
-const REPOSITORY_FILES: [&str; 4] = [
-    ".claude/settings.json",
-    ".claude/settings.local.json",
+/// At the top of a trusted repository, the weakest first. They count for plugins, and not for servers.
+const CLAUDE_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
+/// Beside those, and stronger.
+const OWN_FILES: [&str; 2] = [
     ".github/copilot/settings.json",
     ".github/copilot/settings.local.json",
 ];
@@ -31,13 +31,21 @@ pub fn with_repository(at: &Place, pointers: &[&str]) -> Config {
     Config::read(at, &files(at), Format::Jsonc, pointers)
 }
 
+/// The same, less the files that the repository has for Claude Code.
+pub fn with_own_repository_files(at: &Place, pointers: &[&str]) -> Config {
+    Config::read(at, &layered(at, &OWN_FILES), Format::Jsonc, pointers)
+}
+
 /// The weakest first.
 pub fn files(at: &Place) -> Vec<ConfigFile> {
+    layered(at, &[CLAUDE_FILES, OWN_FILES].concat())
+}
+
+fn layered(at: &Place, in_repository: &[&str]) -> Vec<ConfigFile> {
     let mut files: Vec<ConfigFile> = user_file(at, "settings.json").into_iter().collect();
     if let Some(top) = at.project.repository.as_ref().filter(|_| is_trusted(at)) {
-        files.extend(
-            REPOSITORY_FILES.map(|name| ConfigFile::new(Scope::Project, at.join(top, name))),
-        );
+        let file = |name: &&str| ConfigFile::new(Scope::Project, at.join(top, name));
+        files.extend(in_repository.iter().map(file));
     }
     files
 }
