@@ -145,6 +145,7 @@ function replace(defaults: Capabilities, replacements: Capabilities): Capabiliti
     fs: replacements.fs ?? defaults.fs,
     os: replacements.os ?? defaults.os,
     ancestors: replacements.ancestors?.bind(replacements) ?? defaults.ancestors,
+    ancestorsAreSlow: !replacements.ancestors && defaults.ancestorsAreSlow,
     terminal: replacements.terminal?.bind(replacements) ?? defaults.terminal,
     readInput: replacements.readInput?.bind(replacements) ?? defaults.readInput,
     readLine: replacements.readLine?.bind(replacements) ?? defaults.readLine,

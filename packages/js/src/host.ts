@@ -59,7 +59,10 @@ export interface Host {
 }
 
 /** A host whose capabilities may be missing. What depends on a missing one is unknown. */
-export type Capabilities = Partial<Host & CommandHost>;
+export type Capabilities = Partial<Host & CommandHost> & {
+  /** Whether `ancestors` starts a program. */
+  ancestorsAreSlow?: boolean | undefined;
+};
 
 /** What only the command line has. */
 interface CommandHost {

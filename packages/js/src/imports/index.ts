@@ -17,6 +17,7 @@ export function imports(host: Capabilities, permits: Permits) {
     "hostsense:detect/caller": released.caller,
     "hostsense:extended/files": files(host.fs, os, permits, { ...released.fs, ...released.caller }),
     "hostsense:extended/clock": clock(host),
+    "hostsense:extended/processes": { areSlow: () => host.ancestorsAreSlow ?? false },
     "hostsense:extended/commands": commands(host, os, permits),
     "hostsense:extended/markers": markers(host, permits),
     "hostsense:extended/packing": packing(host, permits),

@@ -43,6 +43,7 @@ def live(consent: Consent, texts: Mapping[str, str] | None = None) -> Imports:
             "read-program": _as_content(files.read_program),
         },
         "extended/clock": {"pause": _Clock().pause},
+        "extended/processes": {"are-slow": lambda: False},
         "extended/commands": {"run": caller.run},
         "extended/markers": {
             "mark": functools.partial(_markers.mark, consent),

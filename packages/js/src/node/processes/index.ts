@@ -4,11 +4,13 @@ import * as powershell from "./powershell.js";
 import * as proc from "./proc.js";
 import * as ps from "./ps.js";
 
+export const ancestorsAreSlow = process.platform !== "linux";
+
 let listed: { parent: number; ancestors: Ancestor[] | undefined } | undefined;
 
 /** Parent first. `undefined` when not even the parent can be seen. */
 export function ancestors(): Ancestor[] | undefined {
-  if (process.platform === "linux") return proc.ancestors();
+  if (!ancestorsAreSlow) return proc.ancestors();
   // Starting a program is slow, so its answer is kept while the parent lives.
   if (listed?.parent !== process.ppid) listed = { parent: process.ppid, ancestors: list() };
   return listed.ancestors;
