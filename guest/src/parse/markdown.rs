@@ -41,7 +41,7 @@ impl Field {
 /// The first field named `key` that is not empty.
 pub fn field(text: &str, key: &str) -> Option<Field> {
     let text = without_comments(text);
-    let mut lines = prose_lines(&text);
+    let mut lines = prose_lines(&text).map(|(_, line)| line);
     while let Some(line) = lines.next() {
         let Some(value) = value_of(line, key) else {
             continue;
@@ -69,11 +69,18 @@ fn without_comments(text: &str) -> String {
     kept + rest
 }
 
-/// A block ends only at a fence of the same character that is at least as long, as in CommonMark. A Markdown parser
-/// would also hide indented lines, under which people write fields.
-fn prose_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+/// The lines outside code fences, each after its offset. A block ends only at a fence of the same character that is at
+/// least as long, as in CommonMark.
+///
+/// pulldown-cmark would also hide indented lines, under which people write fields, and its tables would add 90 KB to
+/// what every call copies at its start.
+pub fn prose_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len(), line.trim_end_matches(['\r', '\n'])))
+    });
     let mut open: Option<&str> = None;
-    text.lines().filter(move |line| {
+    lines.filter(move |(_, line)| {
         let was_prose = open.is_none();
         open = match (open, fence(line)) {
             (None, Some((marks, _))) => Some(marks),

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser};
-
 use super::allowed_tools;
+use crate::parse::markdown;
 use crate::text;
 
 /// How Claude Code is told to run the script. Its permission rule must quote the path in the same way.
@@ -149,15 +148,15 @@ fn with_block(body: &str, block: &str, newline: &str) -> Result<String, Problem>
     Ok([newline, block, newline, gap, body].concat())
 }
 
-/// Markers in a code block are only an example.
+/// Markers in code are only an example.
 fn find_block(body: &str) -> Result<Option<Range<usize>>, Problem> {
     let (mut begins, mut ends) = (Vec::new(), Vec::new());
-    for (event, range) in Parser::new(body).into_offset_iter() {
-        if matches!(event, Event::Html(_) | Event::InlineHtml(_)) {
-            let html = &body[range.clone()];
-            begins.extend(html.find(BEGIN).map(|at| range.start + at));
-            ends.extend(html.find(END).map(|at| range.start + at + END.len()));
-        }
+    for (start, line) in markdown::prose_lines(body) {
+        let is_in_prose =
+            |at: &usize| line[..*at].matches('`').count() % 2 == 0 && !line.starts_with("    ");
+        let find = |marker| Some(start + line.find(marker).filter(is_in_prose)?);
+        begins.extend(find(BEGIN));
+        ends.extend(find(END).map(|at| at + END.len()));
     }
     match (&begins[..], &ends[..]) {
         ([], []) => Ok(None),
