@@ -43,21 +43,33 @@ test("a ps that fails leaves the ancestors unknown, and a circle of parents ends
 
 const needsPs = needsNamespaces.skip ? needsNamespaces : needs("/bin/ps", existsSync("/bin/ps"));
 
-test("told that it is on macOS, the command asks this system's ps, unless processes are denied", needsPs, (t) => {
+/** Runs the command below `agents`, outermost first, told that it is on macOS. It then asks this system's ps. */
+function asOnMacos(t, agents, env, ...args) {
   const pretence = `Object.defineProperty(process, "platform", { value: "darwin" });
     const children = require("node:child_process");
     const { spawnSync } = children;
     children.spawnSync = (...args) => (require("node:fs").writeFileSync("started", ""), spawnSync(...args));`;
   const root = scratch(t, { inner: '"$@"; exit $?\n', "darwin.cjs": pretence });
-  for (const name of ["claude", "codex"]) symlinkSync(which("sh"), `${root}/${name}`);
-  const parents = ["claude", "codex"].flatMap((name) => [`${root}/${name}`, "inner"]);
-  const command = [...isolated, ...parents, process.execPath, "--require", "./darwin.cjs", cli, "--json"];
-  const options = { cwd: root, env: { HOME: root, CLAUDECODE: "1", CODEX_THREAD_ID: "t" } };
-  assert.equal(JSON.parse(output([...command, "--deny", "process"], options)).chain_ordered, false);
-  assert.equal(existsSync(`${root}/started`), false);
-  const report = JSON.parse(output(command, options));
-  assert.deepEqual([report.chain, report.chain_ordered], [["codex", "claude-code"], true]);
-  assert.equal(existsSync(`${root}/started`), true);
+  for (const name of agents) symlinkSync(which("sh"), `${root}/${name}`);
+  const parents = agents.flatMap((name) => [`${root}/${name}`, "inner"]);
+  const command = [...isolated, ...parents, process.execPath, "--require", "./darwin.cjs", cli, "--json", ...args];
+  const report = JSON.parse(output(command, { cwd: root, env: { HOME: root, ...env } }));
+  return { ...report, startedPs: existsSync(`${root}/started`) };
+}
+
+test("on simulated macOS, ps orders nested agents, unless processes are denied", needsPs, (t) => {
+  const nested = (...args) => asOnMacos(t, ["claude", "codex"], { CLAUDECODE: "1", CODEX_THREAD_ID: "t" }, ...args);
+  const denied = nested("--deny", "process");
+  assert.deepEqual([denied.chain_ordered, denied.startedPs], [false, false]);
+  const { chain, chain_ordered, startedPs } = nested();
+  assert.deepEqual([chain, chain_ordered, startedPs], [["codex", "claude-code"], true, true]);
+});
+
+test("on simulated macOS, ps starts only when the answer may depend on it", needsPs, (t) => {
+  const env = { CLAUDECODE: "1", AI_AGENT: "claude-code_2-1-358_agent", CLAUDE_CODE_SESSION_ATTENDED: "1" };
+  const { agent, startedPs } = asOnMacos(t, ["claude"], env, "detect");
+  assert.deepEqual([agent.id, startedPs], ["claude-code", false]);
+  assert.equal(asOnMacos(t, ["claude"], env, "plugins").startedPs, true);
 });
 
 const FILE_TIME_OF_1970 = 116444736e9;
