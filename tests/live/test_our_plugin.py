@@ -14,7 +14,7 @@ from rig.server import REPOSITORY_URL
 
 LISTED = r"(?m)^- hostsense:hostsense\b|<name>\s*(hostsense:)?hostsense\s*</name>"
 
-# The commands of the plugin's README, in the top folder of a clone.
+# In the top folder of a clone.
 INSTALL = {
     CLAUDE: "claude plugin marketplace add ./; claude plugin install hostsense@hostsense",
     CODEX: "codex plugin marketplace add ./; codex plugin add hostsense@hostsense",

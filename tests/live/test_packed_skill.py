@@ -8,7 +8,7 @@ from pathlib import Path
 from rig import mcp_servers, transcript
 from rig.box import Run, succeeded
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX, GEMINI, Client
+from rig.clients import CLAUDE, CODEX, COPILOT, GEMINI, Client
 from rig.files import write
 from rig.paths import CHECKOUT, NODE_BUNDLE
 from rig.plugins import install, open_market, plugin
@@ -95,7 +95,7 @@ class InClaudeCode(LiveTest):
         self.assertGreater(cost.characters, 6000)
 
 
-@for_each({client.name: client for client in (CODEX, GEMINI)})
+@for_each({client.name: client for client in (CODEX, COPILOT, GEMINI)})
 class WhereTheLineIsNotRun(LiveTest):
     def check_the_blocks_own_command_finds_the_profile(self, client: Client) -> None:
         self.box.add(client)
@@ -106,12 +106,16 @@ class WhereTheLineIsNotRun(LiveTest):
         self.box.shell(f"hostsense pack {shlex.quote(str(skill))} --profile mine.toml --write-skill")
         (self.box.bin / "hostsense").unlink()
         [command] = snippets(skill)
-        # Codex has no tool for skills: its model reads the file.
-        read = client.shell(shlex.join(["cat", str(skill / "SKILL.md")]))
-        invoke = Call("activate_skill", {"name": "tasks"}) if client is GEMINI else read
-        run = self.box.play(client, invoke, client.shell(command.replace("SKILL_DIR", str(skill))))
-        given, answer = run.results()
-        self.assertTrue(re.search(r"(?m)^- tasks:|<name>tasks</name>", run.model_input()), "the skill is not listed")
-        self.assertIn(command, given)
-        self.assertNotIn("mine: ready", given)
-        self.assertIn("mine: ready", answer)
+        invoke = {
+            # It has no tool for skills: its model reads the file.
+            CODEX: CODEX.shell(shlex.join(["cat", str(skill / "SKILL.md")])),
+            COPILOT: Call("skill", {"skill": "tasks"}),
+            GEMINI: Call("activate_skill", {"name": "tasks"}),
+        }
+        run = self.box.play(client, invoke[client], client.shell(command.replace("SKILL_DIR", str(skill))))
+        # The last request is the first to hold the command's result.
+        given = "\n".join(transcript.strings(run.requests_for("main")[-2]))
+        self.assertTrue(re.search(r"(?m)^- tasks:|<name>tasks</name>", given), "the skill is not listed")
+        self.assertTrue(command in given, "the model was not given the block")
+        self.assertFalse("mine: ready" in given, "the client ran the line")
+        self.assertIn("mine: ready", run.results()[1])

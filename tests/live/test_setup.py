@@ -1,9 +1,9 @@
-"""The set-ups in docs/clients.md work as written."""
+"""The set-ups in docs/clients.md work as written, and its releases are the tested ones."""
 
 import json
 import re
 
-from rig import clients
+from rig import clients, packages
 from rig.case import LiveTest, for_each
 from rig.files import update_json
 from rig.paths import CHECKOUT
@@ -33,3 +33,8 @@ class Setup(LiveTest):
         self.assertIn(f'"{client.agent}"', run.results()[-1])
         if client.before_tool:
             self.assertIn(f"hostsense: agent {client.agent}", run.model_input())
+
+    def test_the_table_names_the_pinned_releases(self):
+        rows = re.search(r"^\| \| (.+) \|\n.+\n\| Release \| (.+) \|$", PAGE, re.MULTILINE).groups()
+        table = dict(zip(*(row.split(" | ") for row in rows), strict=True))
+        self.assertEqual(table, {heading: packages.PINS[name]["version"] for name, heading in HEADINGS.items()})
