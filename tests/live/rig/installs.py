@@ -54,7 +54,10 @@ def _codex(box: Box) -> Expected:
 
 def _copilot(box: Box) -> Expected:
     _publish_with_a_command(box)
+    plugin(box.home / "direct", ["x-of-direct"])
     box.shell(f"""
+        copilot plugin install ~/direct
+        copilot plugin disable direct
         copilot plugin marketplace add {REPOSITORY_URL}
         for name in a b off; do copilot plugin install $name@{MARKET}; done
         copilot plugin disable off@{MARKET}

@@ -1,4 +1,4 @@
-//! A plugin's manifest. Copilot CLI loads a plugin without one, and treats one that does not parse as missing.
+//! A plugin's manifest. Copilot CLI loads an installed plugin without one, and treats one that does not parse as missing.
 
 use serde_json::Value;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::manifest::Manifest;
+use super::manifest::{self, Manifest};
 use super::{marketplace, settings};
 use crate::clients::formats::config::{Config, Scope};
 use crate::clients::plugin::NotLoaded;
@@ -13,9 +13,6 @@ use crate::parse::document::Format;
 use crate::parse::json;
 
 const SWITCHES: &str = "/enabledPlugins";
-/// These stand for the marketplace in the id of a plugin that has none.
-const INLINE: &str = "inline";
-const DIRECT: &str = "direct";
 const RECORD_FIELDS: [&str; 5] = [
     "/installedPlugins/*/name",
     "/installedPlugins/*/marketplace",
@@ -52,19 +49,20 @@ pub fn find(at: &Place) -> Vec<FoundPlugin> {
     all
 }
 
-/// Whether it was named on the command line or installed directly.
-pub fn has_no_marketplace(found: &FoundPlugin) -> bool {
-    let source = found.plugin.id.rsplit_once('@');
-    matches!(source, Some((_, INLINE | DIRECT)))
-}
-
+/// Unlike an installed plugin, it needs a manifest, though not one that parses.
 fn inline(at: &Place, folder: &str) -> FoundPlugin {
     at.machine.grant(folder);
     let manifest = Manifest::read(at, folder);
     let name = json::text(&manifest.values["name"]).unwrap_or(at.machine.paths.name(folder));
-    let id = format!("{name}@{INLINE}");
+    let id = format!("{name}@inline");
     let found = FoundPlugin::new(&id, Some(Scope::Inline.id()), "named by --plugin-dir");
-    in_folder(at, found, folder)
+    let mut found = in_folder(at, found, folder);
+    if manifest::find(at, folder, "plugin.json").is_none() {
+        found.refuse(NotLoaded::not_installed(format!(
+            "{folder} has no plugin.json"
+        )));
+    }
+    found
 }
 
 fn in_place(at: &Place, settings: &Config, id: &str, folder: &str) -> FoundPlugin {
@@ -75,26 +73,16 @@ fn in_place(at: &Place, settings: &Config, id: &str, folder: &str) -> FoundPlugi
 fn recorded(at: &Place, settings: &Config, record: &Value) -> Option<FoundPlugin> {
     let name = json::text(&record["name"])?;
     let marketplace = json::text(&record["marketplace"]);
-    let id = format!("{name}@{}", marketplace.unwrap_or(DIRECT));
+    let id = format!("{name}@{}", marketplace.unwrap_or("direct"));
 
     // Once the user's settings have a table of switches, a plugin of a marketplace must be in it.
     let has_table = settings
         .each(SWITCHES)
         .any(|(_, layer)| layer.scope == Scope::User);
-    // A direct install has no switch of its own, but that of a namesake turns it on too.
-    let namesake = || {
-        let ids = settings.keys(SWITCHES).into_keys();
-        let mut namesakes =
-            ids.filter(|it| it.split_once('@').is_some_and(|(other, _)| other == name));
-        namesakes.any(|it| by_switch(settings, it).is_some_and(|it| it.is_loaded()))
-    };
     let mut found = match by_switch(settings, &id) {
         Some(found) => found,
         None if has_table && marketplace.is_some() => not_switched_on(&id),
-        None => by_record(
-            &id,
-            record["enabled"] == true || marketplace.is_none() && namesake(),
-        ),
+        None => by_record(&id, record["enabled"] == true),
     };
     found.plugin.version = json::scalar(&record["version"]);
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::Manifest;
-use super::{HOME_VARIABLE, in_config, plugins, settings};
-use crate::clients::formats::config::Config;
+use super::{HOME_VARIABLE, in_config, settings};
+use crate::clients::formats::config::{Config, Scope};
 use crate::clients::formats::skill_rules;
 use crate::clients::formats::skill_tree::Search;
 use crate::clients::skills::{self, Naming, Reader};
@@ -22,8 +22,13 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
     let mut found = in_folders(at, project_folders(at));
     found.extend(of_user(at, loaded));
     found.extend(of_plugins(at, loaded, &found));
-    found.extend(in_folders(at, added_folders(at, &settings)));
-    found.extend(commands(at, loaded));
+
+    // A name stays taken even where the plugins that share it are shown with their prefixes.
+    let usable = found.iter().filter(|it| it.fault.is_none());
+    let taken: BTreeSet<String> = usable.map(|it| it.bare_id.clone()).collect();
+    let mut weaker = in_folders(at, added_folders(at, &settings));
+    weaker.extend(commands(at, loaded));
+    found.extend(weaker.into_iter().filter(|it| !taken.contains(&it.bare_id)));
 
     let disabled: BTreeSet<&str> = settings.list(DISABLED).into_iter().collect();
     found.retain(|it| {
@@ -46,17 +51,18 @@ fn project_folders(at: &Place) -> Vec<Location> {
     folders
 }
 
-/// A plugin that comes from no marketplace takes its skills' names from the user's own.
+/// A plugin that the command line names takes its skills' names from the user's own.
 fn of_user(at: &Place, loaded: &[&FoundPlugin]) -> Vec<FoundSkill> {
     let is_moved = at.machine.var(HOME_VARIABLE).is_some();
     let shared = at.in_home(".agents/skills").filter(|_| !is_moved);
     let folders = in_config(at, "skills").into_iter().chain(shared);
     let mut found = in_folders(at, folders.map(|it| skills::user_folder(at, it)).collect());
 
-    let stronger = loaded.iter().filter(|it| plugins::has_no_marketplace(it));
-    let of_stronger = stronger.flat_map(|it| of_plugin(at, it)).map(checked);
-    let usable = of_stronger.filter(|it| it.fault.is_none());
-    let taken: BTreeSet<String> = usable.map(|it| it.bare_id).collect();
+    let inline = loaded
+        .iter()
+        .filter(|it| it.plugin.scope.as_deref() == Some(Scope::Inline.id()));
+    let of_inline = inline.flat_map(|it| of_plugin(at, it));
+    let taken: BTreeSet<String> = of_inline.map(|it| it.bare_id).collect();
     found.retain(|it| !taken.contains(&it.bare_id));
     found
 }

@@ -78,7 +78,10 @@ def _install(scene: Scene, home: Path, name: str) -> Json:
     market = "market" if scene.maybe(0.8) else ""
     folder = home / "installed-plugins" / (market or "_direct") / name
     _plugin(scene, folder)
+    # The client takes a direct install with no source for a plugin of the command line.
+    origin = {} if market else {"source": {"source": "local", "path": str(scene.box.market / name)}}
     return {
+        **origin,
         "name": name,
         "marketplace": market,
         "version": "1.0.0",
