@@ -233,3 +233,44 @@ def test_real_ancestors_give_the_same_chain(home, own_processes):
     (outcome,) = seen
     detection = json.loads(outcome.stdout)
     assert (detection["chain"], detection["chain_ordered"]) == (["codex", "claude-code"], True)
+
+
+def require(world, probe):
+    return str(write(world.cwd / "demo.toml", f"name = 'demo'\n[[check]]\nid = 'it'\nrequire = {probe}\n"))
+
+
+def test_a_command_runs_only_when_it_is_allowed(home):
+    write(home.folder / "bin/tool", f"#!/bin/sh\n: > ran\necho {SECRET} 1.2.3\n").chmod(0o755)
+    profile = require(home, "{ run = ['tool'], version = '>=1.2' }")
+    assert report(home, "check", profile, code=3)["needs"] == ["run"]
+    assert report(home, "check", profile, "--allow-run", code=3, hosts=["wasi"])["status"] == "needs-input"
+    assert not (home.cwd / "ran").exists()
+    assert report(home, "check", profile, "--allow-run", hosts=("rust", "js", "python"))["ready"]
+    assert (home.cwd / "ran").exists()
+
+
+def test_a_dotenv_file_yields_only_whether_a_key_is_set(home):
+    write(home.cwd / ".env", f"export API_URL={SECRET}\nBLANK=\n")
+    assert not report(home, "check", require(home, "{ dotenv = '.env', key = 'BLANK' }"), code=1)["ready"]
+    profile = require(home, "{ dotenv = '.env', key = 'API_URL' }")
+    assert report(home, "check", profile)["ready"]
+    assert SECRET.encode() not in home.agreed(["record", "check", profile, *HERMETIC]).stdout
+
+
+def test_the_session_record_gives_the_tools_unless_it_is_withheld(home):
+    tools = [{"name": "mcp__airtable__list_records"}]
+    call = {"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": SECRET}}
+    lines = [
+        {"type": "user", "uuid": "u", "parentUuid": None, "message": {"content": SECRET}},
+        {"type": "api-request-shape", "shapeHash": "h", "shape": {"tools": tools}},
+        {"type": "api-request", "id": "r", "shapeHash": "h"},
+        {"type": "assistant", "uuid": "c", "parentUuid": "u", "requestRef": "r", "message": {"content": [call]}},
+    ]
+    write(home.folder / ".claude/projects/-project/s-1.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+    home.env |= {"AI_AGENT": "claude-code_2-1-358_agent", "CLAUDE_CODE_SESSION_ID": "s-1"}
+    profile = require(home, "{ server = 'airtable' }")
+    assert report(home, "check", profile)["ready"]
+    assert SECRET.encode() not in home.agreed(["record", "check", profile, *HERMETIC]).stdout
+    assert report(home, "check", profile, "--deny", "record", code=3)["needs"] == ["tools"]
+    home.env["CLAUDE_CODE_SESSION_ID"] = "s-2"
+    assert report(home, "check", profile, code=3)["needs"] == ["tools"]
