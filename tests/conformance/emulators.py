@@ -53,7 +53,9 @@ class Wine:
         """By way of a batch file, since Wine sets PATH, PATHEXT and USERPROFILE for each program that it starts."""
         settings = [f'set "{name}={value}"' for name, value in variables.items()]
         script = self.drive_c / "run.bat"
-        script.write_text("\n".join(["@echo off", *settings, f'cd /d "{cwd}"', line, "exit %ERRORLEVEL%"]), newline="\r\n")
+        script.write_text(
+            "\n".join(["@echo off", *settings, f'cd /d "{cwd}"', line, "exit %ERRORLEVEL%"]), newline="\r\n"
+        )
         return self.run(["cmd", "/c", r"C:\run.bat"], self.drive_c, stdin)
 
     def close(self) -> None:
