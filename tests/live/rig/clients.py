@@ -208,8 +208,6 @@ class OpenCode(Client):
         "OPENCODE_DISABLE_AUTOUPDATE": "1",
         "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
-        # Before it loads a plugin it tries for a minute to reach npm.
-        "npm_config_offline": "true",
     }
 
     def configure(self, home: Path, project: Path, servers: Servers, hooks: Hooks) -> None:
@@ -222,6 +220,10 @@ class OpenCode(Client):
             "mcp": {name: {"type": "local", "command": argv} for name, argv in servers.items()},
         }
         write(home / ".config/opencode/opencode.json", settings)
+        # Unless its own package looks installed, it tries for a minute to reach npm before it loads a plugin.
+        installed = {"dependencies": {"@opencode-ai/plugin": "*"}}
+        write(home / ".config/opencode/package-lock.json", {"packages": {"": installed}})
+        (home / ".config/opencode/node_modules").mkdir(exist_ok=True)
 
     def argv(self, script: str = "main") -> list[str]:
         return ["opencode", "run", "--title", "Test", prompt_for(script)]

@@ -97,7 +97,7 @@ def _opencode(box: Box) -> Expected:
     write(box.market / "a/package.json", {"name": "a", "version": "1.0.0", "type": "module", "main": "index.js"})
     hook = '"experimental.chat.system.transform": async (_, output) => { output.system.push("words-of-a"); }'
     write(box.market / "a/index.js", f"export default async () => ({{ {hook} }});\n")
-    skill(box.project / ".opencode/skills/x-of-project")
+    skill(box.project / ".agents/skills/x-of-project")
     box.shell("opencode plugin ~/market/a --global")
     return Expected(["a@extension"], ["x-of-project"], ("words-of-a",))
 
