@@ -28,7 +28,8 @@ class AgreementTest(LiveTest):
             run = succeeded(self.box.run([*client.argv(), *flags], {"main": calls}, start))
 
         offer, plugins = Offer.of_session(self.box, run), self.box.report(run)
-        self.assertEqual(Comparison(offer, files, plugins, self.box.report(run, "check")).disagreements(), [])
+        comparison = Comparison(offer, files, snapshots.links(self.box), plugins, self.box.report(run, "check"))
+        self.assertEqual(comparison.disagreements(), [])
         return run, plugins
 
 

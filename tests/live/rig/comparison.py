@@ -46,6 +46,8 @@ class Comparison:
     offer: Offer
     files: dict[str, str]
     """The layout: the text at each path."""
+    links: dict[str, str]
+    """The target of each of its links."""
     plugins: Json
     """The report of `hostsense plugins`."""
     check: Json
@@ -94,7 +96,7 @@ class Comparison:
         names = set()
         for path in re.findall(r"^(\S+) leads outside", warnings, re.MULTILINE):
             # The path is that of one linked skill, or of a folder of skills.
-            below = (f"{file}\n{text}" for file, text in self.files.items() if file.startswith(f"{path}/"))
+            below = (f"{file}\n{text}" for file, text in (self.files | self.links).items() if file.startswith(f"{path}/"))
             names.update(re.findall(r"x-[\w-]+", "\n".join([path, *below])))
         return names
 

@@ -32,13 +32,17 @@ def take(box: Box, client: Client, argv: list[str], cwd: Path) -> Json:
         "cwd": str(cwd),
         "env": given | _markers(client),
         "files": files(box),
-        "links": {str(path): os.readlink(path) for path in _walk(box.home) if path.is_symlink()},
+        "links": links(box),
         "ancestors": [{**_process(client, argv), "cwd": str(cwd)}],
     }
 
 
 def files(box: Box) -> dict[str, str]:
     return {str(path): path.read_text(encoding="utf-8") for path in _walk(box.home) if not path.is_symlink()}
+
+
+def links(box: Box) -> dict[str, str]:
+    return {str(path): os.readlink(path) for path in _walk(box.home) if path.is_symlink()}
 
 
 def rehomed(value: object, box: Box) -> Any:
