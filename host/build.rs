@@ -12,7 +12,9 @@ mod engine_config;
 mod grant_constants;
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed=component");
+    for input in ["grants.json", "hostsense-extended.wasm"] {
+        println!("cargo::rerun-if-changed=component/{input}");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let target = env::var("TARGET")?;
     println!("cargo::rustc-env=HOSTSENSE_TARGET={target}");

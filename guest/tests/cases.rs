@@ -51,14 +51,12 @@ fn check(case: &Value) -> Result<(), Failed> {
     }
 
     let recording = run(case, case["snapshot"].to_string(), &["record"]).stdout;
-    for word in cases::strings(&case["never"]) {
-        // A recording rightly holds what a report leaves out, such as a skill that is off. It holds no secret.
-        let is_secret = word.to_lowercase().contains("canary");
-        let holds_it = |texts: [&String; 2]| texts.iter().any(|text| text.contains(word));
-        if holds_it([&ran.stdout, &ran.stderr]) || is_secret && holds_it([&recording, &ran.exports])
-        {
-            return Err(format!("`{word}` leaked:\n{}{recording}", ran.stdout).into());
-        }
+    let (printed, kept) = (
+        ran.stdout.clone() + &ran.stderr,
+        recording.clone() + &ran.exports,
+    );
+    if let Some(word) = cases::leak(case, &printed, &kept) {
+        return Err(format!("`{word}` leaked:\n{printed}{kept}").into());
     }
 
     let replayed = run(case, recording.clone(), &[]).stdout;

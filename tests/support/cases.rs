@@ -45,6 +45,14 @@ pub fn strings(list: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// A word of `never` that came out. What is `kept` in a recording may hold what a report leaves out, such as a skill
+/// that is off, but no secret.
+pub fn leak<'a>(case: &'a Value, printed: &str, kept: &str) -> Option<&'a str> {
+    let is_secret = |word: &str| word.to_lowercase().contains("canary");
+    let mut never = strings(&case["never"]).into_iter();
+    never.find(|word| printed.contains(word) || is_secret(word) && kept.contains(word))
+}
+
 fn pairs_up(wanted: &[Value], got: &[&Value]) -> bool {
     let Some((first, rest)) = wanted.split_first() else {
         return true;

@@ -44,7 +44,7 @@ fn after_scheme(address: &str) -> Option<Range<usize>> {
     let first_at = address.find('@')?;
     let before = &address[..first_at];
     let is_login = match before.split_once(['/', '?', '#']) {
-        None => true,
+        None => before != "git" && !address[first_at..].starts_with("@sha256:"),
         Some((authority, rest)) => match authority.rsplit_once(':') {
             None => false,
             Some((_, port)) if is_port(port) => !rest.contains('=') && !before.ends_with('/'),

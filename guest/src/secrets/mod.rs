@@ -105,12 +105,18 @@ pub fn masked<Report: TraversableMut>(mut report: Report) -> Report {
     report
 }
 
-/// Scrubs every string in a JSON value, and leaves its keys.
+/// Scrubs every string in a JSON value, keys included.
 pub fn mask_json(value: &mut Value) {
     match value {
         Value::String(text) => mask_text(text),
         Value::Array(items) => items.iter_mut().for_each(mask_json),
-        Value::Object(fields) => fields.values_mut().for_each(mask_json),
+        Value::Object(fields) => {
+            for (mut key, mut value) in std::mem::take(fields) {
+                mask_text(&mut key);
+                mask_json(&mut value);
+                fields.insert(key, value);
+            }
+        }
         Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }

@@ -17,6 +17,16 @@ const TIGHT_HEADERS: &[&str] = &[
     "x-api-key",
 ];
 
+/// Everyday settings whose names fit a secret's pattern.
+const NOT_SECRETS: &[&str] = &[
+    "max*tokens",
+    "*tokenizer*",
+    "cache*key",
+    "primary*key",
+    "public*key",
+    "sort*key",
+];
+
 /// What comes before a name, which says where its value ends.
 #[derive(Clone, Copy, PartialEq)]
 enum Setting {
@@ -81,6 +91,9 @@ impl Name<'_> {
         let last_word = self.text.rsplit(['-', '_']).next().unwrap_or_default();
         let is_grant = self.setting == Setting::Parameter
             && text::is_among(last_word, &["sig", "signature", "code", "hmac"]);
+        if text::glob_any(NOT_SECRETS, &self.text.to_ascii_lowercase()) {
+            return false;
+        }
         is_grant || self.text.ends_with("AccessSignature") || is_secret_key(self.text)
     }
 

@@ -25,10 +25,12 @@ fn fault(case: &Value, scratch: &Scratch) -> Option<String> {
     }
 
     let recording = scratch.replay(&case["snapshot"], &[&["record"], &args[..]].concat());
-    let printed = ran.all() + &recording.all();
-    let mut never = strings(&case["never"]).into_iter();
-    if let Some(word) = never.find(|word| printed.contains(word)) {
-        return Some(format!("`{word}` leaked:\n{printed}"));
+    if let Some(word) = format::leak(case, &ran.all(), &recording.all()) {
+        return Some(format!(
+            "`{word}` leaked:\n{}{}",
+            ran.all(),
+            recording.all()
+        ));
     }
 
     let differs = ran.code != 2 && scratch.replay(&recording.json(), &args).stdout != ran.stdout;

@@ -90,7 +90,7 @@ fn typed_reports_agree_with_the_command_line() {
 fn a_question_is_returned_and_resumed() {
     let session = Session::builder()
         .snapshot(r#"{"env": {"CLAUDECODE": "1"}}"#)
-        .tools(["notion-search", "sqlite_query"])
+        .tools(["notion-search", "mcp__sqlite__query"])
         .build();
     let question = session.check("agentic-tasks").unwrap().question.unwrap();
     let resumed = session

@@ -73,8 +73,11 @@ fn a_bad_file_is_named_and_its_neighbours_are_listed() {
             let report = limited(&scratch, &["plugins", "--json"])
                 .says(0, &[])
                 .json();
+            // What a settings file would have decided is unknown, and the plugin is still listed.
+            let states = column(&report["plugins"], "state");
             assert!(
-                column(&report["skills"], "id").contains(&"tools:good"),
+                column(&report["skills"], "id").contains(&"tools:good")
+                    || file.ends_with(".json") && states == ["unknown"],
                 "{kind} {file}: {report}"
             );
             assert!(
@@ -239,7 +242,7 @@ fn a_manifest_with_endless_paths_hides_nothing() {
     let paths: Vec<String> = (0..900)
         .map(|it| {
             format!(
-                "{it}/{}",
+                "./{it}/{}",
                 ["a/", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaa/"][it % 2].repeat([1900, 110][it % 2])
             )
         })

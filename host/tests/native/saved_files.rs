@@ -120,7 +120,7 @@ fn what_cannot_be_used_is_named_with_its_cause() {
         .write("home/.claude/skills/text/SKILL.md.txt", "");
     let causes = [
         "trailing comma at line 2",
-        "b@shop is not a boolean",
+        "no quotes around true or false",
         "open/SKILL.md has frontmatter that does not end",
         "rename it to SKILL.md",
     ];

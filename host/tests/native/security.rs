@@ -142,17 +142,14 @@ fn a_profile_cannot_leave_the_project() {
         .link("project/in.md", "project/docs/notes.md");
     // Read as text, `out/..` is the project. Followed, it is the folder above the home.
     std::os::unix::fs::symlink("out/../home/diary.md", scratch.path("project/AGENTS.md")).unwrap();
-    for path in [
-        "../home/diary.md",
-        "~/diary.md",
-        &scratch.path("home/diary.md"),
-    ] {
+    for path in ["../home/diary.md", &scratch.path("home/diary.md")] {
         reporting(
             &scratch,
             &format!("{{ markdown = '{path}', field = 'Name' }}"),
         )
         .says(2, &["not a path inside the project"]);
     }
+    reporting(&scratch, "{ markdown = '~/diary.md', field = 'Name' }").says(0, &["is private"]);
     for path in ["out/diary.md", "CLAUDE.md", "AGENTS.md"] {
         reporting(
             &scratch,
@@ -202,10 +199,11 @@ fn only_the_users_own_links_lead_anywhere() {
     );
     scratch
         .link("project/.claude/skills/by-project", "private")
+        .link(&format!("{plugin}/outside"), "private")
         .link(&format!("{plugin}/skills/by-plugin"), "private");
     scratch.write(
         &format!("{plugin}/.claude-plugin/plugin.json"),
-        json!({"name": "tools", "skills": scratch.path("private")}).to_string(),
+        json!({"name": "tools", "skills": "./outside"}).to_string(),
     );
 
     scratch
