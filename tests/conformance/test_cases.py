@@ -42,15 +42,15 @@ def released(world, released_host):
 
 
 def command_line(case, folder):
-    """Saves the case's files in `folder`."""
+    """Saves the case's files in `folder`, which must be the working folder, so that the profile is in the snapshot's."""
     snapshot, profile = folder / "snapshot.json", folder / "profile.toml"
     snapshot.write_text(json.dumps(case["snapshot"]))
     if "profile_file" in case:
         profile.write_bytes((FOLDER / "profiles" / case["profile_file"]).read_bytes())
     else:
         profile.write_bytes(case.get("profile", "").encode())
-    args = [arg.replace("{profile}", str(profile)) for arg in case["args"]]
-    return [*args, "--json", "--snapshot", str(snapshot)]
+    args = [arg.replace("{profile}", profile.name) for arg in case["args"]]
+    return [*args, "--json", "--snapshot", snapshot.name]
 
 
 def assert_passes(case, outcome):

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.platforms
 
 @pytest.mark.parametrize("case", CASES)
 def test_on_other_platforms(case, world, wine):
-    args = [arg.removeprefix(f"{world.cwd}/") for arg in command_line(case, world.cwd)]
+    args = command_line(case, world.cwd)
     with ThreadPoolExecutor() as pool:
         running = {
             "this system": pool.submit(world.run, "rust", args),

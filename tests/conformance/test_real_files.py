@@ -197,9 +197,10 @@ def test_a_host_without_a_command_says_where_it_is(world, host, args, remedy):
 
 
 def test_the_hook_appends_the_same_exports(home):
-    event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s-1", "cwd": str(home.cwd)}).encode()
     seen = set()
     for host in HOSTS:
+        # A later hook of the same session would leave out the opening line.
+        event = json.dumps({"hook_event_name": "SessionStart", "session_id": host, "cwd": str(home.cwd)}).encode()
         exports = write(home.folder / "exports.sh", "kept\n")
         home.env["CLAUDE_ENV_FILE"] = str(exports)
         seen.add((home.run(host, ["hook", "waggle", *HERMETIC], event), exports.read_text()))
@@ -239,6 +240,12 @@ def require(world, probe):
     return str(write(world.cwd / "demo.toml", f"name = 'demo'\n[[check]]\nid = 'it'\nrequire = {probe}\n"))
 
 
+def assert_no_secret_is_recorded(world, *args):
+    for host in HOSTS:
+        recording = world.run(host, ["record", *args, *HERMETIC])
+        assert recording.code == 0 and SECRET.encode() not in recording.stdout, host
+
+
 def test_a_command_runs_only_when_it_is_allowed(home):
     write(home.folder / "bin/tool", f"#!/bin/sh\n: > ran\necho {SECRET} 1.2.3\n").chmod(0o755)
     profile = require(home, "{ run = ['tool'], version = '>=1.2' }")
@@ -254,7 +261,7 @@ def test_a_dotenv_file_yields_only_whether_a_key_is_set(home):
     assert not report(home, "check", require(home, "{ dotenv = '.env', key = 'BLANK' }"), code=1)["ready"]
     profile = require(home, "{ dotenv = '.env', key = 'API_URL' }")
     assert report(home, "check", profile)["ready"]
-    assert SECRET.encode() not in home.agreed(["record", "check", profile, *HERMETIC]).stdout
+    assert_no_secret_is_recorded(home, "check", profile)
 
 
 def test_the_session_record_gives_the_tools_unless_it_is_withheld(home):
@@ -270,7 +277,7 @@ def test_the_session_record_gives_the_tools_unless_it_is_withheld(home):
     home.env |= {"AI_AGENT": "claude-code_2-1-358_agent", "CLAUDE_CODE_SESSION_ID": "s-1"}
     profile = require(home, "{ server = 'airtable' }")
     assert report(home, "check", profile)["ready"]
-    assert SECRET.encode() not in home.agreed(["record", "check", profile, *HERMETIC]).stdout
+    assert_no_secret_is_recorded(home, "check", profile)
     assert report(home, "check", profile, "--deny", "record", code=3)["needs"] == ["tools"]
     home.env["CLAUDE_CODE_SESSION_ID"] = "s-2"
     assert report(home, "check", profile, code=3)["needs"] == ["tools"]

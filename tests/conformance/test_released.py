@@ -52,9 +52,8 @@ def test_the_released_host_still_sees_claude_codes_plugins(world, both):
 
 
 def test_a_file_outside_the_released_grants_leaves_the_answer_unknown(world, both):
-    world.env = {"CODEX_THREAD_ID": SESSION}
-    add_plugin(world.folder / ".codex", "notes")
-    write(world.folder / ".codex/config.toml", '[plugins."notes@shop"]\n')
+    world.env = {"GEMINI_CLI": "1"}
+    write(world.folder / ".gemini/extensions/notes/gemini-extension.json", {"name": "notes", "version": "1.0.0"})
     write(
         world.cwd / "p.toml", 'name = "p"\n[[check]]\nid = "c"\nrequire = { plugin = "notes" }\nfix = "Install it."\n'
     )

@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use crate::support::Scratch;
 
-/// The case's command line, with its own profile saved in `scratch`.
+/// The case's command line, with its own profile saved in the working folder, and so in the snapshot's.
 pub fn command_line(case: &Value, scratch: &Scratch) -> Vec<String> {
-    scratch.write("case.toml", profile(case).unwrap_or_default());
-    args(case, &scratch.path("case.toml"))
+    scratch.write("project/case.toml", profile(case).unwrap_or_default());
+    args(case, "case.toml")
 }
 
 /// What is wrong with the answer to `case`.

@@ -50,7 +50,11 @@ fn typed_reports_agree_with_the_command_line() {
             .snapshot(case["snapshot"].to_string())
             .prompting(Prompting::Return)
             .build();
-        let line = cases::command_line(case, &scratch);
+        // The library runs in this process, whose working folder is another.
+        let mut line = cases::command_line(case, &scratch);
+        for arg in line.iter_mut().filter(|arg| *arg == "case.toml") {
+            *arg = scratch.path("project/case.toml");
+        }
         let args: Vec<&str> = line.iter().map(String::as_str).collect();
         let (json, typed) = match args[..] {
             ["detect", "--json"] => session.detect().map(|it| {
