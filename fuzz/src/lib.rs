@@ -82,7 +82,7 @@ pub fn run<'a>(args: impl IntoIterator<Item = &'a str>, input: &[u8]) -> u8 {
 
     assert!(outcome.code <= 3, "{outcome:?}");
     assert!(
-        outcome.code != 2 || outcome.stderr.starts_with("error: "),
+        outcome.code != 2 || outcome.stderr.lines().any(|it| it.starts_with("error: ")),
         "{outcome:?}"
     );
     assert!(

@@ -7,6 +7,7 @@ mod exported;
 mod extended;
 mod imported;
 mod lowering;
+mod memcmp;
 #[cfg(feature = "extended")]
 mod serving;
 
