@@ -2,7 +2,7 @@
 
 from rig import clients
 from rig.case import LiveTest, for_each
-from rig.clients import CLAUDE, CODEX, COPILOT
+from rig.clients import CLAUDE
 from rig.files import write
 from rig.plugins import install, open_market, plugin
 
@@ -31,8 +31,8 @@ class Hooks(LiveTest):
         self.assertIn(FIX, self.box.play(client).model_input())
 
     def check_gate_refuses_until_the_profile_is_ready(self, client):
-        tool = "Bash" if client in (CODEX, COPILOT) else client.shell_tool  # They give hooks Claude Code's name for it.
-        self.box.add(client, hooks={client.before_tool: f"hostsense hook demo.toml --gate {tool}"})
+        """`Bash` stands for each client's shell tool, whatever its name there."""
+        self.box.add(client, hooks={client.before_tool: "hostsense hook demo.toml --gate Bash"})
         ran = self.box.project / "ran"
 
         refused = self.box.play(client, client.shell("touch ran"))

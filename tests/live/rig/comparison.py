@@ -96,7 +96,9 @@ class Comparison:
         names = set()
         for path in re.findall(r"^(\S+) leads outside", warnings, re.MULTILINE):
             # The path is that of one linked skill, or of a folder of skills.
-            below = (f"{file}\n{text}" for file, text in (self.files | self.links).items() if file.startswith(f"{path}/"))
+            below = (
+                f"{file}\n{text}" for file, text in (self.files | self.links).items() if file.startswith(f"{path}/")
+            )
             names.update(re.findall(r"x-[\w-]+", "\n".join([path, *below])))
         return names
 
