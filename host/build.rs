@@ -28,9 +28,12 @@ fn main() -> Result<()> {
     let engine = wasmtime::Engine::new(&engine_config::for_target(&target, memory_bytes)?)?;
     let component = fs::read("component/hostsense-extended.wasm")
         .context("run `cargo xtask component` first")?;
-    fs::write(
-        out.join("hostsense.cwasm"),
-        engine.precompile_component(&component)?,
-    )?;
+    // Clippy runs nothing, and compiling takes a minute.
+    let code = if cfg!(clippy) {
+        Vec::new()
+    } else {
+        engine.precompile_component(&component)?
+    };
+    fs::write(out.join("hostsense.cwasm"), code)?;
     Ok(())
 }

@@ -140,7 +140,8 @@ def test_npm_install():
     assert "claude" in use(*alone(NODE, "example.mjs")).lower()
 
 
-@pytest.mark.parametrize("source", ["crate", pytest.param("git", marks=pytest.mark.release)])
+@pytest.mark.release
+@pytest.mark.parametrize("source", ["crate", "git"])
 def test_cargo_install(source):
     if source == "crate":
         with tarfile.open(artifact("*.crate")) as crate:

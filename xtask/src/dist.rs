@@ -55,7 +55,7 @@ pub fn packages(project: &Project) -> Result<()> {
     )
     .run()?;
 
-    // `smoke` builds the crate, reusing the dependencies that verification here would compile again.
+    // The release check builds the crate, reusing the dependencies that verification here would compile again.
     cmd!(
         sh,
         "cargo package --package hostsense --no-verify --allow-dirty"
