@@ -42,7 +42,7 @@ def released(world, released_host):
 
 
 def command_line(case, folder):
-    """Saves the case's files in `folder`, which must be the working folder, so that the profile is in the snapshot's."""
+    """Saves the case's files in `folder`, the working folder, so that a profile is in the snapshot's project."""
     snapshot, profile = folder / "snapshot.json", folder / "profile.toml"
     snapshot.write_text(json.dumps(case["snapshot"]))
     if "profile_file" in case:
