@@ -14,9 +14,9 @@ pub struct Field {
 impl Field {
     /// Text that parses to the same field.
     pub fn to_text(&self, key: &str) -> String {
-        // After a space, `#` would start a remark.
+        // After a space, `#` would start a remark, and after a bullet `~` a fence.
         let quoted = |text: &str| {
-            if text.starts_with('#') {
+            if text.starts_with(['#', '~']) {
                 format!("`{text}`")
             } else {
                 text.into()

@@ -22,3 +22,10 @@ fn a_recorded_field_may_start_with_a_hash() {
         );
     }
 }
+
+#[test]
+fn a_recorded_item_is_no_fence() {
+    let field = markdown::field("# Key\n*~~~", "Key").unwrap();
+    assert_eq!(field.items, ["~~~"]);
+    assert_eq!(markdown::field(&field.to_text("Key"), "Key"), Some(field));
+}
