@@ -1,6 +1,6 @@
 //! The command line. It lives in the component so that every host takes the same flags and prints the same bytes.
 //!
-//! A line is split into [`Args`], read as a [`Command`], and carried out through [`crate::api`].
+//! A line is split into `Args`, read as a `Command`, and carried out through [`crate::api`].
 
 mod args;
 mod command;

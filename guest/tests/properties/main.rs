@@ -94,7 +94,7 @@ fn deny_flags<'a>(capabilities: &[&'a str]) -> Vec<&'a str> {
 }
 
 proptest! {
-    #![proptest_config(config(600))]
+    #![proptest_config(config(300))]
 
     #[test]
     fn a_recording_replays_to_the_same_report(

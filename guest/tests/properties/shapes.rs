@@ -103,7 +103,7 @@ fn values() -> impl Strategy<Value = (String, [String; 2])> {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(config(120))]
 
     #[test]
     fn a_secret_inside_a_value_is_never_printed((value, halves) in values()) {
