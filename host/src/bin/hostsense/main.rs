@@ -1,11 +1,14 @@
 //! The `hostsense` command. The component parses the arguments and renders the answer; this writes it out.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu"), no_main)]
+
 #[cfg(feature = "mcp")]
 mod mcp;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod start;
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use hostsense::ErrorKind;
@@ -14,12 +17,18 @@ use serde_json::json;
 
 const WRONG_CALL: u8 = 2;
 
-fn main() -> ExitCode {
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn main() -> std::process::ExitCode {
+    answer().into()
+}
+
+/// Gives the exit code.
+fn answer() -> u8 {
     let args: Vec<String> = std::env::args_os()
         .skip(1)
         .map(|arg| arg.to_string_lossy().into_owned())
         .collect();
-    ExitCode::from(run(&args).unwrap_or_else(|error| complain(&error, &args)))
+    run(&args).unwrap_or_else(|error| complain(&error, &args))
 }
 
 /// Reports a failure that the component could not, and gives the exit code.
