@@ -1,4 +1,4 @@
-"""The component at each of rustc's optimisation levels. A higher one runs faster, and gives Node.js more to load."""
+"""The component as rustc optimises it for size and for speed. The second runs faster, and gives Node.js more to load."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from stage import Stage, printed
 from stopwatch import Command
 from tables import table
 
-_LEVELS = ("s", "2", "3")
+_LEVELS = ("s", "3")
 _BUILDS = TARGET / "bench/opt-level"
 
 
