@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 
 use crate::bindings::caller::Probed;
 
+#[cfg(windows)]
+const CREATE_SUSPENDED: u32 = 4;
+
 /// Gives the program no input, and ends it and its children when it exits or `millis` have passed.
 pub fn run(command: &mut Command, millis: u64, output_bytes: u64) -> io::Result<Probed> {
     command
@@ -16,6 +19,8 @@ pub fn run(command: &mut Command, millis: u64, output_bytes: u64) -> io::Result<
         .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_SUSPENDED);
     let mut child = command.spawn()?;
     #[cfg(windows)]
     let job = confine(&child).inspect_err(|_| drop(child.kill()))?;
@@ -59,13 +64,24 @@ fn kill_with_children(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// Windows ends every process of a job when the job is dropped.
+/// Windows ends every process of a job when the job is dropped. The child is suspended until it is in the job, so that it
+/// starts nothing outside it.
 #[cfg(windows)]
+#[allow(unsafe_code)]
 fn confine(child: &Child) -> io::Result<win32job::Job> {
-    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        fn NtResumeProcess(process: RawHandle) -> i32;
+    }
 
     let mut limits = win32job::ExtendedLimitInfo::new();
     let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
     job.assign_process(child.as_raw_handle() as isize)?;
-    Ok(job)
+    // SAFETY: the handle is open for as long as `child` is borrowed.
+    match unsafe { NtResumeProcess(child.as_raw_handle()) } {
+        0.. => Ok(job),
+        _ => Err(io::Error::other("it could not be resumed")),
+    }
 }
