@@ -26,7 +26,7 @@ pub mod command;
 mod engine_config;
 mod error;
 // A part of it serves only the command line.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod grants;
 mod imports;
 mod live;
