@@ -1,4 +1,4 @@
-"""The component as rustc optimises it for size and for speed. The second runs faster, and gives Node.js more to load."""
+"""The component as rustc optimises it for size and for speed. The second gives Node.js more to load."""
 
 import os
 import shutil
