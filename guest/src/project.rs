@@ -2,7 +2,7 @@
 
 use crate::detect::Detected;
 use crate::text;
-use crate::world::{Machine, Reach, Unseen};
+use crate::world::{Machine, Reach, Watched};
 
 pub struct Project {
     /// Where the agent was started, wherever its shell has gone since.
@@ -15,8 +15,8 @@ pub struct Project {
     pub main_checkout: Option<String>,
     /// Where a profile's files are looked for: from the working directory up to the project's top, then `start`.
     pub search: Vec<String>,
-    /// What kept `main_checkout` from being known.
-    unseen: Vec<Unseen>,
+    /// The `.git` file, if it could not be read and so left `main_checkout` unknown.
+    pub unread: Watched<()>,
 }
 
 impl Project {
@@ -33,7 +33,7 @@ impl Project {
         Self {
             repository: start.as_deref().and_then(|it| repository_of(machine, it)),
             main_checkout: None,
-            unseen: Vec::new(),
+            unread: Watched::default(),
             is_start_guessed,
             start,
             search,
@@ -45,15 +45,8 @@ impl Project {
         machine.confine(&self.search, config_files);
         let top = self.repository.as_deref();
         let watched = machine.watching(|| main_checkout_of(machine, top?));
-        self.unseen.extend(watched.unread().cloned());
+        self.unread.unseen.extend(watched.unread().cloned());
         self.main_checkout = watched.value;
-    }
-
-    /// Tells whoever watches now of a `.git` file that could not be read.
-    pub fn recall_unseen(&self, machine: &Machine) {
-        for unseen in &self.unseen {
-            machine.missed(&unseen.path, unseen.fault.clone());
-        }
     }
 
     /// The folder whose local settings and installs the whole repository shares.

@@ -42,7 +42,7 @@ impl Catalog {
         let list = listed.as_deref().map(SessionList::new);
 
         let Watched { value, unseen } = machine.watching(|| {
-            at.project.recall_unseen(machine);
+            at.project.unread.reuse(machine);
             client.plugins(at)
         });
         let mut plugins = value.unwrap_or_default();
@@ -108,8 +108,7 @@ impl Catalog {
         let servers = self.servers(client, at);
         let usable = self.skills.iter().filter(|it| it.fault.is_none());
         // The client may load such a skill, and it is not in the list.
-        let mut faults = self.skills.iter().filter_map(|it| it.fault.as_ref());
-        let has_unread_skill = faults.any(Fault::is_unread);
+        let has_unread_skill = self.skills.iter().any(FoundSkill::is_unread);
         let is_certain =
             self.other_plugins.is_none() && self.other_skills.is_none() && !has_unread_skill;
         Inventory {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plugin::NotLoaded;
 use super::{FoundPlugin, FoundSkill};
 use crate::model::PluginState;
-use crate::world::Fault;
 
 const LISTED: &str = "the session lists its skills";
 
@@ -51,7 +50,7 @@ impl<'a> SessionList<'a> {
                 Some(plugin) => by_plugin.entry(plugin).or_default().push(found),
                 None if self.ids.contains(found.skill.id.as_str())
                     || found.head.unlisted
-                    || is_unread(&found) =>
+                    || found.is_unread() =>
                 {
                     skills.push(found)
                 }
@@ -77,7 +76,7 @@ impl<'a> SessionList<'a> {
                 ));
                 continue;
             }
-            if let Some(unread) = own.iter().find(|found| !is_listed && is_unread(found)) {
+            if let Some(unread) = own.iter().find(|found| !is_listed && found.is_unread()) {
                 plugin.doubt(unread.trouble().unwrap_or_default());
             }
             for found in own {
@@ -107,11 +106,6 @@ fn id_among<'a>(found: &FoundSkill, ids: &BTreeSet<&'a str>) -> Option<&'a str> 
 /// Its absence from a list says nothing about its plugin.
 fn is_left_off_lists(found: &FoundSkill) -> bool {
     found.head.unlisted || found.fault.is_some()
-}
-
-/// Its frontmatter may keep it off the list.
-fn is_unread(found: &FoundSkill) -> bool {
-    found.fault.as_ref().is_some_and(Fault::is_unread)
 }
 
 fn loaded_names(plugins: &[FoundPlugin]) -> BTreeSet<String> {

@@ -28,6 +28,11 @@ pub struct FoundSkill {
 }
 
 impl FoundSkill {
+    /// Whether its file could not be read, so that the client may load it, or keep it off its list.
+    pub fn is_unread(&self) -> bool {
+        self.fault.as_ref().is_some_and(Fault::is_unread)
+    }
+
     /// A skill that only the session's own list shows.
     pub fn listed(id: &str) -> Self {
         let (plugin, bare_id) = match id.split_once(':') {

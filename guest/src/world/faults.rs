@@ -54,7 +54,7 @@ impl Unseen {
 }
 
 /// A result, and what could not be seen on the way to it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Watched<T> {
     pub value: T,
@@ -97,7 +97,8 @@ impl Machine<'_> {
         self.watching_alone(read).value
     }
 
-    fn watching_alone<T>(&self, read: impl FnOnce() -> T) -> Watched<T> {
+    /// Like [`Self::watching`], but the watchers around this one are not told.
+    pub fn watching_alone<T>(&self, read: impl FnOnce() -> T) -> Watched<T> {
         let was_watching = self.watchers.is_watching.replace(true);
         let outer = self.watchers.unseen.take();
         let value = read();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::manifest::{self, Candidate};
-use super::marketplace::{self, Entry, Marketplaces};
+use super::marketplace::{self, Entry, Marketplace, Marketplaces};
 use super::policy;
 use super::registry::{self, Record, Registry};
 use super::settings::{Settings, Switch};
@@ -195,6 +195,10 @@ impl Store<'_> {
         Ok(reason)
     }
 
+    fn marketplace_of(&self, install: &Install) -> Option<&Marketplace> {
+        self.marketplaces.as_ref()?.get(install.marketplace_name)
+    }
+
     fn is_installed_here(&self, install: &Install) -> Result<(), NotLoaded> {
         let needs_no_record =
             install.in_place().is_some() && install.switch.is_some_and(|it| it.on);
@@ -202,10 +206,7 @@ impl Store<'_> {
             return Ok(());
         }
         // Only its listing says whether a local marketplace holds the plugin.
-        let marketplace = self
-            .marketplaces
-            .as_ref()
-            .and_then(|all| all.get(install.marketplace_name));
+        let marketplace = self.marketplace_of(install);
         if let Some(trouble) = marketplace
             .filter(|it| it.in_place)
             .and_then(|it| it.trouble.as_ref())
@@ -258,10 +259,7 @@ impl Store<'_> {
 
     /// A new session loads nothing from a broken store, but this one may have started before it broke.
     fn is_intact(&self, install: &Install) -> Result<(), NotLoaded> {
-        let marketplace = self
-            .marketplaces
-            .as_ref()
-            .and_then(|all| all.get(install.marketplace_name));
+        let marketplace = self.marketplace_of(install);
         match self
             .trouble
             .as_ref()

@@ -101,7 +101,7 @@ impl Marketplace {
         let folder = if has_moved { Some(copy) } else { recorded };
         // A bad listing concerns this marketplace's plugins alone.
         let read = || folder.as_deref().and_then(|it| Listing::read(machine, it));
-        let listing = machine.unwatched(|| machine.watching(read));
+        let listing = machine.watching_alone(read);
         Self {
             folder,
             in_place,

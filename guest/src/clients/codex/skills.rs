@@ -72,8 +72,7 @@ fn enclosing_plugin(
     known: &mut BTreeMap<String, Watched<Option<String>>>,
 ) -> Option<String> {
     let machine = at.machine;
-    let name_of =
-        |folder: &str| machine.unwatched(|| machine.watching(|| manifest::name_in(at, folder)));
+    let name_of = |folder: &str| machine.watching_alone(|| manifest::name_in(at, folder));
     let file = machine.real_path(found.skill.path.as_ref()?)?;
     let mut folders = machine.paths.upwards(&file).skip(1);
     folders.find_map(|folder| {
