@@ -73,13 +73,22 @@ fn a_bad_file_is_named_and_its_neighbours_are_listed() {
             let report = limited(&scratch, &["plugins", "--json"])
                 .says(0, &[])
                 .json();
-            // What a settings file would have decided is unknown, and the plugin is still listed.
-            let states = column(&report["plugins"], "state");
-            assert!(
-                column(&report["skills"], "id").contains(&"tools:good")
-                    || file.ends_with(".json") && states == ["unknown"],
-                "{kind} {file}: {report}"
-            );
+            // The client ignores broken settings, but may read these kinds, and may have read the marketplaces earlier.
+            let is_unread = matches!(kind, "fifo" | "device" | "huge");
+            if file.ends_with("known_marketplaces.json")
+                || is_unread && file.ends_with("settings.json")
+            {
+                assert_eq!(
+                    column(&report["plugins"], "state"),
+                    ["unknown"],
+                    "{kind} {file}: {report}"
+                );
+            } else {
+                assert!(
+                    column(&report["skills"], "id").contains(&"tools:good"),
+                    "{kind} {file}: {report}"
+                );
+            }
             assert!(
                 column(&report["warnings"], "message")
                     .concat()
