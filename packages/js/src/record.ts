@@ -24,9 +24,8 @@ export function record(host: Capabilities, args: readonly string[], request: Req
 }
 
 /** A flag takes a file, so the text of a snapshot or context gets a name to be read by. */
-function asFlags({ snapshot, context, deny, answers, explain, attributes }: Request) {
+function asFlags({ snapshot, context, deny, explain, attributes }: Request) {
   const flags = [...deny.map((what) => `--deny=${what}`), ...attributes.map(([name, value]) => `--${name}=${value}`)];
-  flags.push(...answers.map(([question, answer]) => `--answer=${question}=${answer}`));
   if (explain) flags.push("--explain");
   const files = new Map<string, string>();
   for (const [flag, text] of Object.entries({ snapshot, context })) {

@@ -200,13 +200,6 @@ test("record takes a snapshot, a world and deny, and never reads standard input"
   assert.deepEqual(read, []);
 });
 
-test("record follows the answers that it is given", () => {
-  const skills = ["waggle-turso:turso-provider", "waggle-sqlite:sqlite-provider"];
-  const snapshot = { ...empty, env: { ...empty.env, TURSO_URL: "libsql://db" }, skills, tools: [] };
-  const recorded = (answers) => browser.record(["check", "waggle"], { snapshot, answers }).env.TURSO_URL;
-  assert.deepEqual([recorded({}), recorded({ provider: "turso" })], [undefined, "libsql://db"]);
-});
-
 test("a working directory deleted between calls is unknown, not remembered", (t) => {
   const folder = join(scratch(t), "gone");
   const previous = process.cwd();
