@@ -6,7 +6,9 @@ use hostsense_fuzz::decoded;
 use hostsense_guest::parse::frontmatter;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Some(found) = frontmatter::parse(&decoded(bytes)) {
+    let text = decoded(bytes);
+    assert!(!frontmatter::list(&text, "paths").contains(&String::new()));
+    if let Some(found) = frontmatter::parse(&text) {
         assert_eq!(frontmatter::parse(&found.to_text()), Some(found));
     }
 });

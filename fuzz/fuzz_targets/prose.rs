@@ -25,6 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // What a recording keeps of the field must parse to the same field.
         assert_eq!(markdown::field(&field.to_text(key), key), Some(field));
     }
+    // A recording keeps an import as a line of its own.
+    for word in markdown::mentions(&text) {
+        assert!(word.contains('@') && !word.contains(['\n', '`']), "{word:?}");
+    }
     for block in prompt::blocks(&text, "waggle-config") {
         assert!(
             !block.contains("<waggle-config>") && !block.contains("</waggle-config>"),

@@ -1,5 +1,5 @@
-//! The head of a SKILL.md. Clients accept more than YAML does, so each key is parsed alone: one that is not valid YAML
-//! is taken as plain text, and never hides the others.
+//! The head of a SKILL.md or a rule file. Clients accept more than YAML does, so each key is parsed alone: one that is
+//! not valid YAML is taken as plain text, and never hides the others.
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
@@ -59,10 +59,27 @@ impl Frontmatter {
 
 /// `None` when the frontmatter opens and does not close. A file without any has the default.
 pub fn parse(text: &str) -> Option<Frontmatter> {
-    let mut lines = text.trim_start().split_inclusive('\n');
     let mut found = Frontmatter::default();
+    each_entry(text, |key, value| take_entry(&mut found, key, value))?;
+    Some(found)
+}
+
+/// The items of the list at `key`, which may also be text with commas.
+pub fn list(text: &str, key: &str) -> Vec<String> {
+    let mut items = Vec::new();
+    let closed = each_entry(text, |name, value| {
+        if name == key {
+            items = items_of(value);
+        }
+    });
+    closed.map(|()| items).unwrap_or_default()
+}
+
+/// Gives each key, and the text after its colon. `None` when the frontmatter opens and does not close.
+fn each_entry(text: &str, mut take: impl FnMut(&str, &str)) -> Option<()> {
+    let mut lines = text.trim_start().split_inclusive('\n');
     if lines.next().is_none_or(|line| line.trim_end() != "---") {
-        return Some(found);
+        return Some(());
     }
     let mut entry = String::new();
     let mut margin = None;
@@ -70,11 +87,13 @@ pub fn parse(text: &str) -> Option<Frontmatter> {
         let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
         let line = &line[indent.min(*margin.get_or_insert(indent))..];
         let closes = matches!(line.trim_end(), "---" | "...");
-        if closes || starts_entry(line) {
-            take_entry(&mut found, &std::mem::take(&mut entry));
+        if (closes || starts_entry(line))
+            && let Some((key, value)) = std::mem::take(&mut entry).split_once(':')
+        {
+            take(bare(key), value);
         }
         if closes {
-            return Some(found);
+            return Some(());
         }
         // YAML forbids tabs as indentation.
         let unindented = line.trim_start_matches('\t');
@@ -94,22 +113,13 @@ fn bare(key: &str) -> &str {
     key.trim().trim_matches(['"', '\''])
 }
 
-fn take_entry(found: &mut Frontmatter, entry: &str) {
-    let Some((key, value)) = entry.split_once(':') else {
-        return;
-    };
+fn take_entry(found: &mut Frontmatter, key: &str, value: &str) {
     let says = |word: &str| scalar(value).is_some_and(|value| value.eq_ignore_ascii_case(word));
-    match bare(key).to_ascii_lowercase().as_str() {
+    match key.to_ascii_lowercase().as_str() {
         "name" => found.name = scalar(value),
         "description" => found.description = scalar(value),
         "version" => found.version = scalar(value).or(found.version.take()),
-        "triggers" => {
-            found.triggers = words(
-                &yaml(value)
-                    .or_else(|| json(value))
-                    .unwrap_or_else(|| plain(value).into()),
-            )
-        }
+        "triggers" => found.triggers = items_of(value),
         "user-invocable" => found.unlisted |= says("false"),
         "disable-model-invocation" => found.unlisted |= says("true"),
         "metadata" => {
@@ -175,6 +185,11 @@ fn scalar(value: &str) -> Option<String> {
 /// Too much for the YAML parser, quoted text and lists of it still mean the same in JSON.
 fn json(value: &str) -> Option<Value> {
     serde_json::from_str(value).ok()
+}
+
+fn items_of(value: &str) -> Vec<String> {
+    let parsed = yaml(value).or_else(|| json(value));
+    words(&parsed.unwrap_or_else(|| plain(value).into()))
 }
 
 /// A list, or text with commas.

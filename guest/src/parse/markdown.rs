@@ -1,6 +1,8 @@
 //! A `Key: value` field as people write it in Markdown: in any case, in a bullet, table or heading, with emphasis.
 //! Code fences and comments hold examples, so they do not count.
 
+use std::collections::BTreeSet;
+
 const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,6 +58,22 @@ pub fn field(text: &str, key: &str) -> Option<Field> {
         }
     }
     None
+}
+
+/// The distinct words that hold an `@`, outside code and comments. A backslash keeps a space within a word.
+pub fn mentions(text: &str) -> Vec<String> {
+    if !text.contains('@') {
+        return Vec::new();
+    }
+    let text = without_comments(text);
+    let outside_code = prose_lines(&text).flat_map(|(_, line)| line.split('`').step_by(2));
+    let words = outside_code.flat_map(|piece| {
+        let mut previous = ' ';
+        piece.split(move |c: char| std::mem::replace(&mut previous, c) != '\\' && c.is_whitespace())
+    });
+    let mut seen = BTreeSet::new();
+    let distinct = words.filter(|word| word.contains('@') && seen.insert(*word));
+    distinct.map(String::from).collect()
 }
 
 fn without_comments(text: &str) -> String {

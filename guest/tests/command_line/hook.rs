@@ -155,3 +155,25 @@ fn a_gate_works_before_its_command() {
             .contains("deny")
     );
 }
+
+#[test]
+fn a_ready_profile_names_the_providers_that_only_tools_would_show() {
+    let desk = Desk::with(&[("GEMINI_CLI", "1"), ("NOTES", "1")]);
+    let profile = r#"
+        name = "notes"
+        provider = [
+            { id = "notion", when = { tool = "notion-*" } },
+            { id = "plain", when = { env = "NOTES" } },
+        ]
+    "#;
+    desk.put("notes.toml", profile);
+    let unseen = desk.hook(&["notes.toml"], &start("a", "startup"));
+    let expected =
+        "notes: ready, provider plain.\n- If you have tools for notion, check again with --tools";
+    assert!(context(&unseen).contains(expected), "{unseen}");
+    let seen = desk.hook(&["notes.toml", "--tools", "Read"], &start("b", "startup"));
+    assert!(
+        context(&seen).ends_with("notes: ready, provider plain."),
+        "{seen}"
+    );
+}

@@ -262,3 +262,22 @@ fn a_manifest_with_endless_paths_hides_nothing() {
     );
     limited(&scratch, &["plugins"]).says(0, &["tools:good", "plugin.json lists more than 256"]);
 }
+
+#[test]
+fn imports_are_followed_up_to_their_limit() {
+    let scratch = Scratch::new().env("CLAUDECODE", "1");
+    let profile = "name = 'it'\n[[check]]\nid = 'it'\nrequire = { instruction = 'mode' }\n";
+    scratch.write("project/it.toml", profile);
+    let import = |count: usize| {
+        let lines: String = (1..=count).map(|it| format!("@notes/{it}.md\n")).collect();
+        scratch.write("home/.claude/CLAUDE.md", lines);
+        limited(&scratch, &["check", "it.toml"])
+    };
+    for number in 1..=1001 {
+        let text = if number == 1000 { "mode: on" } else { "" };
+        scratch.write(&format!("home/.claude/notes/{number}.md"), text);
+    }
+    import(999).says(1, &["blocked"]);
+    import(1000).says(0, &["ready"]);
+    import(1001).says(3, &["CLAUDE.md takes the imports past the limit"]);
+}

@@ -11,7 +11,7 @@ from .offer import SKILL_ID, Offer, description_in, instructions_in
 from .transcript import Json
 
 WITHHELD = "withheld"
-"""The skill lies outside the folders that hostsense may read, and the report says so and claims no complete list."""
+"""A skill or an import lies outside the folders that hostsense may read. The report says so, and gives no "no"."""
 
 RACE = "race"
 """OpenCode reads its skills all at once. Of two with one name, it keeps whichever it finishes last."""
@@ -82,6 +82,9 @@ class Comparison:
         ]
 
     def _excuse(self, difference: Difference) -> str | None:
+        if difference.kind == "instruction":
+            result = next(it for it in self.check["checks"] if it["id"] == difference.name)
+            return WITHHELD if result["passed"] is None and "outside the folders" in result["detail"] else None
         if difference.kind != "skill":
             return None
         if difference.bare_name in self._withheld_names():

@@ -160,7 +160,7 @@ fn next_step(report: &Readiness) -> String {
     match (report.status, &report.question) {
         (Status::Ready, _) if !report.unchecked_providers.is_empty() => format!(
             "if you have tools for {}, run this again {}. If not, go on with this provider.",
-            text::shorten(&text::list(&report.unchecked_providers, "or"), 80),
+            briefing::unchecked_providers(report),
             briefing::how_to_give(Need::Tools)
         ),
         (Status::Ready, _) if report.load.is_some() => {

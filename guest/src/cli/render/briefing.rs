@@ -70,6 +70,13 @@ pub fn profile(report: &Readiness) -> Vec<String> {
         ));
     }
     points.extend(open_needs(report));
+    if report.needs.is_empty() && !report.unchecked_providers.is_empty() {
+        points.push(format!(
+            "If you have tools for {}, check again {}.",
+            unchecked_providers(report),
+            how_to_give(Need::Tools)
+        ));
+    }
     if let Some(lookup) = &report.config_lookup {
         points.push(format!("Config: {lookup}"));
     }
@@ -151,6 +158,11 @@ fn open_needs(report: &Readiness) -> Option<String> {
             text::list(&ways, "and")
         )
     })
+}
+
+/// The providers that only tools would show.
+pub fn unchecked_providers(report: &Readiness) -> String {
+    text::shorten(&text::list(&report.unchecked_providers, "or"), 80)
 }
 
 /// Words that follow "run it again".

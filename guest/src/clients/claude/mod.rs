@@ -18,6 +18,7 @@ mod settings;
 mod settings_rules;
 mod skills;
 mod start;
+mod state;
 pub mod talk;
 mod unregistered;
 mod validation;

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{HOME_VARIABLE, manifest, mode, settings};
+use super::state::{self, State};
+use super::{manifest, mode, settings};
 use crate::clients::{FoundPlugin, Location, Place, skills};
 use crate::model::Server;
 use crate::parse::document::Format;
 use crate::parse::json;
 use crate::world::Reach;
 
+const SERVER_TYPES: &str = "/mcpServers/*/type";
 const REFUSED: &str = "disabledMcpjsonServers";
 
 /// Of two servers with one name, the one in the nearer scope counts.
@@ -27,7 +29,11 @@ pub fn find(at: &Place, loaded: &[&FoundPlugin]) -> Vec<Server> {
             .collect();
     }
 
-    let (of_user, of_project) = state(at);
+    let in_entry = [SERVER_TYPES, "/disabledMcpServers", &format!("/{REFUSED}")];
+    let State {
+        of_user,
+        of_project,
+    } = state::read(at, &[SERVER_TYPES], &in_entry);
     let switched_off = listed(&of_project["disabledMcpServers"]);
     let refused = refused_project_servers(at, &of_project);
 
@@ -73,27 +79,6 @@ fn project_files(at: &Place) -> Vec<Location> {
     folders
         .filter_map(|folder| skills::project_folder(at, folder, ".mcp.json"))
         .collect()
-}
-
-/// What `.claude.json` says of servers: at its top, and for this project.
-fn state(at: &Place) -> (Value, Value) {
-    let folder = at.path_in(HOME_VARIABLE).or_else(|| at.in_home(""));
-    let project = at.project.shared_root().or(at.project.start.as_ref());
-    let (Some(folder), Some(project)) = (folder, project) else {
-        return Default::default();
-    };
-    let key = project.replace('\\', "/");
-    let [local, off, refused] = ["mcpServers/*/type", "disabledMcpServers", REFUSED]
-        .map(|rest| format!("/projects/{}/{rest}", json::escape(&key)));
-    let path = at.join(&folder, ".claude.json");
-    let read = at.machine.read_keys(
-        &path,
-        Reach::Anywhere,
-        &["/mcpServers/*/type", &local, &off, &refused],
-    );
-    let state = at.machine.or_warn(&path, read).unwrap_or_default();
-    let of_project = state["projects"][&key].clone();
-    (state, of_project)
 }
 
 /// The servers of `.mcp.json` that the user turned down.

@@ -4,6 +4,8 @@ pub mod agent_plugin;
 pub mod config;
 pub mod enablement;
 pub mod extension;
+pub mod imports;
+pub mod rule_files;
 pub mod servers;
 pub mod skill_rules;
 pub mod skill_tree;

@@ -2,11 +2,18 @@
 
 use super::{Gemini, extensions, settings};
 use crate::clients::formats::extension;
+use crate::clients::formats::imports::{self, Imports};
 use crate::clients::formats::trusted_folders::Trust;
 use crate::clients::{Client, Location, Place};
 
 const USUAL: &str = "GEMINI.md";
 const MORE_NAMES: &str = "/context/fileName";
+
+const IMPORTS: Imports = Imports {
+    max_depth: 5,
+    path_in: imports::whole_word,
+    may_reach: imports::stays_near,
+};
 
 pub fn files(at: &Place) -> Vec<Location> {
     let settings = settings::read(at, &[MORE_NAMES]);
@@ -33,5 +40,5 @@ pub fn files(at: &Place) -> Vec<Location> {
             .flat_map(in_folder)
             .map(Location::own),
     );
-    files
+    IMPORTS.follow(at, &files)
 }

@@ -1,11 +1,26 @@
-//! `QWEN.md` and `AGENTS.md`, or the names in the settings, in the project, in extensions and in the client's home.
+//! `QWEN.md` and `AGENTS.md`, or the names in the settings, in the project, in extensions and in the client's home,
+//! and the rules of the project and of the user.
 
 use super::{extensions, in_config, settings};
 use crate::clients::formats::extension;
+use crate::clients::formats::imports::{self, Imports};
+use crate::clients::formats::rule_files::RuleFiles;
 use crate::clients::{Location, Place, skills};
 
 const USUAL: [&str; 2] = ["QWEN.md", "AGENTS.md"];
 const OWN_NAMES: &str = "/context/fileName";
+
+const RULES: RuleFiles = RuleFiles {
+    ending: ".md",
+    paths_keys: &["paths"],
+    everywhere: &[],
+    reads_hidden: true,
+};
+const IMPORTS: Imports = Imports {
+    max_depth: 5,
+    path_in: imports::whole_word,
+    may_reach: imports::stays_near,
+};
 
 pub fn files(at: &Place) -> Vec<Location> {
     if settings::reduced_mode(at).is_some() {
@@ -17,7 +32,8 @@ pub fn files(at: &Place) -> Vec<Location> {
         names.extend(USUAL);
     }
 
-    let mut files = if settings::is_trusted(at) {
+    let is_trusted = settings::is_trusted(at);
+    let mut files = if is_trusted {
         of_project(at, &names)
     } else {
         Vec::new()
@@ -35,6 +51,17 @@ pub fn files(at: &Place) -> Vec<Location> {
             .filter_map(|name| in_config(at, name))
             .map(Location::own),
     );
+    let mut files = IMPORTS.follow(at, &files);
+
+    let top = at.project.repository.as_ref().or(at.project.start.as_ref());
+    let of_project = top.filter(|_| is_trusted);
+    let of_project = of_project.map(|top| Location::foreign(at.join(top, ".qwen/rules")));
+    for folder in of_project
+        .into_iter()
+        .chain(in_config(at, "rules").map(Location::own))
+    {
+        files.extend(RULES.below(at, &folder));
+    }
     files
 }
 

@@ -72,6 +72,7 @@ def arrange(scene: Scene) -> None:
     # Not both kinds: beside a CLAUDE.md the client ignores AGENTS.md, which hostsense reads in case it is imported.
     names = ["AGENTS.md"] if scene.maybe(0.2) else ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"]
     scene.scatter_instructions(scene.levels, names, 0.2)
+    scene.scatter_rules([config, *projects], ["rules"])
 
 
 def _settings(scene: Scene, file: Path, share: float) -> None:

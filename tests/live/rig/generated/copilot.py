@@ -44,6 +44,8 @@ def arrange(scene: Scene) -> None:
     scene.scatter_instructions([home], ["copilot-instructions.md"])
     names = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"]
     scene.scatter_instructions(scene.levels, names, 0.15)
+    scene.scatter_rules([home, *(folder / ".github" for folder in scene.levels)], ["instructions"], ".instructions.md")
+    scene.scatter_rules([scene.home, *scene.levels], [".claude/rules"])
 
 
 def _settings(scene: Scene, share: float) -> Json:

@@ -24,6 +24,7 @@ def arrange(scene: Scene) -> None:
     for folder in scene.some(scene.levels, 0.15):
         write(folder / ".mcp.json", {"mcpServers": scene.servers(0.5)})
     scene.scatter_instructions([home, *scene.levels], ["QWEN.md", "AGENTS.md", "GEMINI.md"], 0.2)
+    scene.scatter_rules([home, *(folder / ".qwen" for folder in scene.levels)], ["rules"])
 
 
 def _settings(scene: Scene) -> Json:

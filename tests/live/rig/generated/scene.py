@@ -18,6 +18,7 @@ PLUGINS = ("alpha", "beta", "gamma", "delta")
 
 # Several folders draw on these few names, so they clash.
 _COMMON_SKILLS = ("x-draft", "x-lint", "x-review", "x-ship")
+_MENTIONS = ("@{}", "@{}", "- @{}", "See @{} too.", "See @{}.", "(@{})", "**@{}**", "`@{}`", "```\n@{}\n```")
 _SERVERS = ("x-docs", "x-mail", "x-maps")
 
 
@@ -109,7 +110,24 @@ class Scene:
 
     def scatter_instructions(self, bases: Sequence[Path], names: Sequence[str], likelihood: float = 0.25) -> None:
         for base, name in self.some(itertools.product(bases, names), likelihood):
-            write(base / name, instruction(next(self._numbers)) + "\n")
+            self._instructions(base / name)
+
+    def scatter_rules(self, bases: Sequence[Path], folders: Sequence[str], ending: str = ".md") -> None:
+        for base, folder in self.some(itertools.product(bases, folders), 0.25):
+            for name in self.some(("style", "web/forms", ".draft")):
+                key = self.pick("paths", "applyTo")
+                head = self.pick("", "", *(f'---\n{key}: "{pattern}"\n---\n' for pattern in ("**", "**/*", "src/**")))
+                self._instructions(base / folder / (name + self.pick(ending, ending, ending, ".txt")), head)
+
+    def _instructions(self, file: Path, head: str = "") -> None:
+        """A numbered field, and perhaps an import of another such file, written in one of the ways that people do."""
+        number = next(self._numbers)
+        text = f"{head}{instruction(number)}\n"
+        if self.maybe():
+            path = self.pick("", "./", "notes/") + f"more{number}.md"
+            self._instructions(file.parent / path)
+            text += "\n" + self.pick(*_MENTIONS).format(path) + "\n"
+        write(file, text)
 
     def server_names(self, likelihood: float = 0.3) -> list[str]:
         return self.some(_SERVERS, likelihood)
