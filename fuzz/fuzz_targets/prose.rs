@@ -27,7 +27,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     // A recording keeps an import as a line of its own.
     for word in markdown::mentions(&text) {
-        assert!(word.contains('@') && !word.contains(['\n', '`']), "{word:?}");
+        assert!(
+            word.contains('@') && !word.contains(['\n', '`']),
+            "{word:?}"
+        );
     }
     for block in prompt::blocks(&text, "waggle-config") {
         assert!(

@@ -30,6 +30,8 @@ mod error;
 mod grants;
 mod imports;
 mod live;
+#[cfg(target_os = "linux")]
+mod memory;
 mod precompiled;
 pub mod report;
 mod request;

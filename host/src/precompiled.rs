@@ -16,7 +16,7 @@ macro_rules! artifact {
     target_os = "linux",
     any(target_arch = "x86_64", target_arch = "aarch64")
 ))]
-pub fn load(mut config: Config) -> wasmtime::Result<Component> {
+pub fn load(config: &mut Config) -> wasmtime::Result<Component> {
     use std::ptr::NonNull;
     use std::sync::Arc;
 
@@ -46,14 +46,14 @@ pub fn load(mut config: Config) -> wasmtime::Result<Component> {
 
     config.with_custom_code_memory(Some(Arc::new(AlreadyExecutable)));
     // SAFETY: the bytes come from `precompile_component` in this build, and are immutable and static.
-    unsafe { Component::deserialize_raw(&Engine::new(&config)?, NonNull::from(&ARTIFACT.0[..])) }
+    unsafe { Component::deserialize_raw(&Engine::new(config)?, NonNull::from(&ARTIFACT.0[..])) }
 }
 
 #[cfg(not(all(
     target_os = "linux",
     any(target_arch = "x86_64", target_arch = "aarch64")
 )))]
-pub fn load(config: Config) -> wasmtime::Result<Component> {
+pub fn load(config: &mut Config) -> wasmtime::Result<Component> {
     // SAFETY: the bytes come from `precompile_component` in this build.
-    unsafe { Component::deserialize(&Engine::new(&config)?, artifact!()) }
+    unsafe { Component::deserialize(&Engine::new(config)?, artifact!()) }
 }

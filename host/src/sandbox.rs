@@ -14,10 +14,11 @@ static LINKED: LazyLock<Result<HostsenseExtendedPre<Imports>, Error>> =
     LazyLock::new(|| link().map_err(Error::from_runtime));
 
 fn link() -> wasmtime::Result<HostsenseExtendedPre<Imports>> {
-    let component = precompiled::load(engine_config::for_target(
-        env!("HOSTSENSE_TARGET"),
-        grants::MAX_MEMORY_BYTES,
-    )?)?;
+    let config =
+        &mut engine_config::for_target(env!("HOSTSENSE_TARGET"), grants::MAX_MEMORY_BYTES)?;
+    #[cfg(target_os = "linux")]
+    config.with_host_memory(Arc::new(crate::memory::Recycler));
+    let component = precompiled::load(config)?;
     let mut linker = Linker::new(component.engine());
     HostsenseExtended::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
     HostsenseExtendedPre::new(linker.instantiate_pre(&component)?)
