@@ -17,7 +17,7 @@ from stage import Stage, expect
 from stopwatch import Command
 from tables import Row
 
-_ROUNDS = 3
+_ROUNDS = 11
 _SKILL_BODY = "One step of the instructions, which a listing has no need to read.\n" * 60
 _READY = '"status": "ready"'
 
