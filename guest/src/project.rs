@@ -49,6 +49,11 @@ impl Project {
         self.main_checkout = watched.value;
     }
 
+    /// The top of the repository, or the start folder where there is none.
+    pub fn top(&self) -> Option<&String> {
+        self.repository.as_ref().or(self.start.as_ref())
+    }
+
     /// The folder whose local settings and installs the whole repository shares.
     pub fn shared_root(&self) -> Option<&String> {
         self.main_checkout.as_ref().or(self.repository.as_ref())

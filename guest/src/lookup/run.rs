@@ -44,8 +44,7 @@ impl Prober<'_> {
     }
 
     fn project_top(&self) -> Result<&String, Gap> {
-        let project = self.facts.project();
-        let top = project.repository.as_ref().or(project.start.as_ref());
+        let top = self.facts.project().top();
         top.ok_or_else(|| no_working_folder(self.facts.machine))
     }
 

@@ -9,9 +9,10 @@ use crate::world::Reach;
 
 const LOCAL: &str = "CLAUDE.local.md";
 const USUAL: &str = "CLAUDE.md";
-/// Its own files come first. It reads `AGENTS.md` when it has none of those, and people also link or import it.
+/// Its own files come first. The client reads `AGENTS.md` only when it has none of those, but released profiles may
+/// rely on it being read beside them.
 const NAMES: [&str; 4] = [LOCAL, USUAL, ".claude/CLAUDE.md", "AGENTS.md"];
-/// Read only where one of those links to it or imports it.
+/// The client does not read it. Released profiles may rely on it, and so do agents whose own files are not known.
 const OF_GEMINI: &str = "GEMINI.md";
 const PROJECT_RULES: &str = ".claude/rules";
 const APPROVED: &str = "hasClaudeMdExternalIncludesApproved";

@@ -37,8 +37,10 @@ pub fn unpunctuated(path: &str) -> &str {
 /// Imports stay in the project, or in the folder of a file that is in none.
 pub fn stays_near(at: &Place, origin: &Location, path: &str) -> bool {
     let paths = at.machine.paths;
-    let top = at.project.repository.as_ref().or(at.project.start.as_ref());
-    let top = top.filter(|top| paths.within(&origin.path, top));
+    let top = at
+        .project
+        .top()
+        .filter(|top| paths.within(&origin.path, top));
     let root = top.map(String::as_str).or(paths.parent(&origin.path));
     root.is_some_and(|root| paths.within(path, root))
 }

@@ -53,8 +53,7 @@ pub fn files(at: &Place) -> Vec<Location> {
     );
     let mut files = IMPORTS.follow(at, &files);
 
-    let top = at.project.repository.as_ref().or(at.project.start.as_ref());
-    let of_project = top.filter(|_| is_trusted);
+    let of_project = at.project.top().filter(|_| is_trusted);
     let of_project = of_project.map(|top| Location::foreign(at.join(top, ".qwen/rules")));
     for folder in of_project
         .into_iter()

@@ -69,7 +69,7 @@ def arrange(scene: Scene) -> None:
     for folder in scene.some(scene.levels, 0.2):
         write(folder / ".mcp.json", {"mcpServers": scene.servers()})
     scene.scatter_instructions([config], ["CLAUDE.md"])
-    # Not both kinds: beside a CLAUDE.md the client ignores AGENTS.md, which hostsense reads in case it is imported.
+    # Not both kinds: beside a CLAUDE.md the client ignores AGENTS.md, which hostsense reads for released profiles.
     names = ["AGENTS.md"] if scene.maybe(0.2) else ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"]
     scene.scatter_instructions(scene.levels, names, 0.2)
     scene.scatter_rules([config, *projects], ["rules"])
